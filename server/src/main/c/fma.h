@@ -22,14 +22,18 @@
 #include <stddef.h>
 
 #include "lookup.h"
+#ifdef TWINEXP_PLAIN
+#include "integer_tile.h"
+#else
 #include "tile.h"
+#endif
 
 /* With 336 limbs a column's sum stays below 2^62 in magnitude. */
 enum { SPARE_BITS = 4, MAX_LIMBS = 336 };
 
 /* A tile that is the same in all lanes. */
 typedef struct {
-  double point[POINTS];
+  scalar point[POINTS];
 } scalar_tile;
 
 /* The arrays follow this header in memory. All but the last have one element for each tile. */

@@ -12,6 +12,16 @@
  * Memory is aligned to 64 bytes and comes in two layouts, with n rounded up to TWINEXP_BLOCK:
  *   register     a residue for each lane; limb i of lane j is word i * lanes + j.
  *   table entry  one residue; limb i is word i.
+ *
+ * A WebAssembly module imports nothing and has no twinexp_supported. Its words also have 64 bits.
+ *   pointers  are 32-bit offsets into the exported `memory`, which the caller grows. The exported
+ *             global twinexp_kernel_shape is such a pointer, and `inverse` is passed as a BigInt.
+ *   a step    has 52 bytes, aligned to 4: operation at byte 0, count at 4, target at 8, left at 12,
+ *             right at 16, and index[j] at 20 + 4j.
+ *   memory    from __heap_base up is the caller's. Below it a module writes only to its stack, the
+ *             few kilobytes from __stack_low up to __stack_high, which may be zeroed between calls.
+ *
+ * The stack and a context's scratch space keep traces of the last residues that were multiplied.
  */
 #ifndef TWINEXP_KERNEL_H
 #define TWINEXP_KERNEL_H
@@ -48,7 +58,11 @@ typedef struct {
   int32_t index[TWINEXP_MAX_LANES];
 } twinexp_step;
 
+#ifdef __wasm32__
+_Static_assert(sizeof(twinexp_step) == 52, "a step is 13 words of 32 bits");
+#else
 _Static_assert(sizeof(twinexp_step) == 64, "a step is one cache line");
+#endif
 
 /* Returns 1 if the processor and the operating system can run the other functions, else 0. */
 int twinexp_supported(void);

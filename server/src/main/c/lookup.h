@@ -38,7 +38,7 @@ INLINE void choose(vector *target, const void *choices, bool shared, uint32_t co
     vector chosen[BLOCK];
     UNROLLED for (int i = 0; i < BLOCK; i++) chosen[i] = broadcast(0);
     vector number = broadcast(0);
-    for (ptrdiff_t at = limb; at < count * size; at += size, number += 1) {
+    for (ptrdiff_t at = limb; at < (ptrdiff_t)count * size; at += size, number += 1) {
       vector mask = opaque((vector)(wanted == number));
       UNROLLED for (int i = 0; i < BLOCK; i++) {
         chosen[i] |= mask & (shared ? broadcast(((const uint64_t *)choices)[at + i])

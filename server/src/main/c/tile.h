@@ -21,6 +21,7 @@ enum { LIMB_BITS = 49, TILE = 3, POINTS = 6 };
 
 #define LIMB_MASK ((UINT64_C(1) << LIMB_BITS) - 1)
 
+typedef double scalar;
 typedef double real __attribute__((vector_size(8 * LANES), aligned(8 * LANES)));
 
 /*
@@ -63,6 +64,9 @@ INLINE real fused(real a, real b, real c) {
   return _mm512_fmadd_pd(a, b, c);
 #elif LANES == 4
   return _mm256_fmadd_pd(a, b, c);
+#elif defined(__wasm__)
+  /* An engine may round this twice, and then every result is wrong. The client tests for that. */
+  return (real)wasm_f64x2_relaxed_madd((v128_t)a, (v128_t)b, (v128_t)c);
 #else
   return vfmaq_f64(c, a, b);
 #endif

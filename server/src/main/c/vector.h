@@ -15,10 +15,10 @@
 #define LANES 8
 #elif defined(__AVX2__)
 #define LANES 4
-#elif defined(__aarch64__)
+#elif defined(__aarch64__) || defined(__wasm_simd128__)
 #define LANES 2
 #else
-#error "a kernel needs AVX2, AVX-512 or NEON"
+#error "a kernel needs AVX2, AVX-512, NEON or WebAssembly SIMD"
 #endif
 
 typedef uint64_t vector __attribute__((vector_size(8 * LANES), aligned(8 * LANES)));
@@ -36,9 +36,12 @@ typedef uint64_t vector __attribute__((vector_size(8 * LANES), aligned(8 * LANES
 #define UNROLLED _Pragma("GCC unroll 20")
 
 /* Hides a variable from the optimiser, which must then hold it in a register as it is. */
-#ifdef __aarch64__
+#if defined(__aarch64__)
 #include <arm_neon.h>
 #define HOLD(value) __asm__("" : "+w"(value))
+#elif defined(__wasm__)
+#include <wasm_simd128.h>
+#define HOLD(value) /* Clang 19 crashes on inline assembly that takes a WebAssembly vector. */
 #else
 #include <immintrin.h>
 #define HOLD(value) __asm__("" : "+v"(value))
