@@ -1,36 +1,71 @@
-import { mod } from '../core/integers.js';
-import type { Steps } from '../core/steps.js';
+import type { ArithmeticChoice } from '../arithmetic/choice.js';
+import { bitLength, mod, toBigInt, twoToThe } from '../core/integers.js';
+import { visibleBase, visibleExponent } from '../core/job.js';
+import { runAtOnce, type Steps } from '../core/steps.js';
+import { LocalEngine } from '../local/engine.js';
+import { gcdVarTime } from '../local/euclid.js';
+import { jacobiVarTime } from './jacobi.js';
 
 const SMALL_PRIMES = [2n, 3n, 5n, 7n, 11n, 13n, 17n, 19n, 23n, 29n, 31n, 37n, 41n, 43n, 47n];
 /** Only a square has no Lucas parameter, and in practice all others have one far below this. */
 const MAX_LUCAS_PARAMETER = 10_000n;
+/** The bits of an exponent that make one step of about a millisecond, at 3072 bits. */
+const STEP_BITS = 96;
 
 /**
  * The Baillie-PSW test. No composite is known to pass it, and unlike Miller-Rabin with fixed
  * bases it has not been fooled by crafted numbers. Cost: about three powers.
  */
-export function* isPrime(n: bigint): Steps<boolean> {
+export function* isPrime(n: bigint, choice?: ArithmeticChoice): Steps<boolean> {
   if (n < 2n) return false;
   const factor = SMALL_PRIMES.find((prime) => n % prime === 0n);
   if (factor !== undefined) return n === factor;
-  return (yield* passesMillerRabin(n)) && (yield* passesLucas(n));
+  return (yield* passesMillerRabin(n, choice)) && (yield* passesLucas(n));
 }
 
-/** Square and multiply, for public numbers. Requires exponent ≥ 0. */
-export function* binaryPower(base: bigint, exponent: bigint, modulus: bigint): Steps<bigint> {
-  let result = 1n;
-  for (const bit of exponent.toString(2)) {
-    result = (result * result) % modulus;
-    if (bit === '1') result = (result * base) % modulus;
+/**
+ * Whether n is prime, given a prime q above its root that divides n-1. One power almost always
+ * decides it, by Pocklington's criterion (Handbook of Applied Cryptography, 4.40).
+ */
+export function* isPrimeAbove(q: bigint, n: bigint, choice?: ArithmeticChoice): Steps<boolean> {
+  if (n % 2n === 1n) {
+    const witness = yield* powerVarTime(2n, (n - 1n) / q, n, choice);
+    if (gcdVarTime(n, witness - 1n) === 1n)
+      return (yield* powerVarTime(witness, q, n, choice)) === 1n;
+  }
+  return yield* isPrime(n, choice);
+}
+
+/**
+ * One power of a public, reduced base. Requires exponent ≥ 0. It holds no memory of the arithmetic
+ * between two steps, so it needs no owner and may be abandoned.
+ */
+export function* powerVarTime(
+  value: bigint,
+  exponent: bigint,
+  modulus: bigint,
+  choice?: ArithmeticChoice,
+): Steps<bigint> {
+  // The numbers under test are not the modulus that a demand for WebAssembly is about.
+  const calculator = new LocalEngine(modulus, choice === 'wasm' ? 'auto' : choice).open();
+  const scale = Math.min(3072 / bitLength(modulus), 2);
+  const stepBits = Math.ceil(STEP_BITS * scale * scale);
+  const [base, radix] = [visibleBase(value), visibleExponent(twoToThe(stepBits))];
+  let power = 1n;
+  for (let step = Math.ceil(bitLength(exponent) / stepBits) - 1; step >= 0; step--) {
+    const digit = (exponent >> toBigInt(step * stepBits)) & (radix.value - 1n);
+    const terms = [{ base, exponent: visibleExponent(digit) }];
+    if (power !== 1n) terms.push({ base: visibleBase(power), exponent: radix });
+    [power] = runAtOnce(calculator.compute([terms]));
     yield;
   }
-  return result;
+  return power;
 }
 
 /** The strong test to base 2. */
-function* passesMillerRabin(n: bigint): Steps<boolean> {
+function* passesMillerRabin(n: bigint, choice?: ArithmeticChoice): Steps<boolean> {
   const [odd, twos] = splitTwos(n - 1n);
-  let power = yield* binaryPower(2n, odd, n);
+  let power = yield* powerVarTime(2n, odd, n, choice);
   if (power === 1n) return true;
   for (let i = 0; i < twos; i++) {
     if (power === n - 1n) return true;
@@ -40,11 +75,14 @@ function* passesMillerRabin(n: bigint): Steps<boolean> {
   return false;
 }
 
-/** Grantham's extra strong Lucas test, with Q = 1 and the least P for which (P²-4 | n) = -1. */
+/**
+ * Grantham's extra strong Lucas test, with Q = 1 and the least P for which (P²-4 | n) = -1.
+ * It subtracts at every step, which the kernels cannot, so it runs on plain integers.
+ */
 function* passesLucas(n: bigint): Steps<boolean> {
   let p = 3n;
   for (; ; p++) {
-    const symbol = jacobi(p * p - 4n, n);
+    const symbol = jacobiVarTime(p * p - 4n, n);
     if (symbol === -1) break;
     if (symbol === 0 || p > MAX_LUCAS_PARAMETER) return n === p + 2n;
   }
@@ -64,16 +102,6 @@ function* passesLucas(n: bigint): Steps<boolean> {
     yield;
   }
   return false;
-}
-
-/** The Jacobi symbol (a | n), for a ≥ 0 and an odd n > 0. */
-function jacobi(a: bigint, n: bigint): number {
-  if (n === 1n) return 1;
-  if (a % n === 0n) return 0;
-  const [odd, twos] = splitTwos(a % n);
-  const flippedByTwos = twos % 2 === 1 && (n % 8n === 3n || n % 8n === 5n);
-  const flippedBySwap = odd % 4n === 3n && n % 4n === 3n;
-  return (flippedByTwos === flippedBySwap ? 1 : -1) * jacobi(n, odd);
 }
 
 /** Writes a positive value as odd · 2^twos. */

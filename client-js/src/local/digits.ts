@@ -1,39 +1,35 @@
-import type { Residue } from '../core/arithmetic.js';
-import { abs, bytesFor, twoToThe, writeMagnitude } from '../core/integers.js';
+import { writeWords } from '../arithmetic/words.js';
+import type { Exponent } from '../core/job.js';
 
-/** The bits of an exponent's magnitude, which a bigint is slow to give one by one. */
-export type Bits = Uint8Array;
-
-/** The terms of a product, ready for a walk over `bits` bits of each exponent. */
-export interface Terms {
-  readonly bases: readonly Residue[];
-  readonly exponents: readonly Bits[];
-  readonly bits: number;
+/** An exponent in a form that is quick to read. Its size follows the bound, not the value. */
+export interface Digits {
+  /** In words of 32 bits, lowest first. */
+  readonly magnitude: Int32Array;
+  /** 1 or 0. */
+  readonly negative: number;
 }
 
-/** Requires |exponent| < 2^length. */
-export function bitsOf(exponent: bigint, length: number): Bits {
-  // A leading 1, cut off again, makes a short exponent as long to write as any other.
-  const size = bytesFor(length);
-  return writeMagnitude(abs(exponent) | twoToThe(8 * size), new Uint8Array(1 + size)).subarray(1);
+/** No branch depends on the value. */
+export function digitsOf({ value, bits }: Exponent): Digits {
+  const magnitude = new Int32Array(Math.ceil(bits / 32));
+  const negative = writeWords(value, magnitude);
+  for (let index = 0, carry = negative; index < magnitude.length; index++) {
+    const flipped = magnitude[index] ^ -negative;
+    magnitude[index] = flipped + carry;
+    carry = (flipped & ~magnitude[index]) >>> 31;
+  }
+  return { magnitude, negative };
 }
 
-/** Bit 0 is the lowest. Beyond the length, all are 0. */
-export function bitAt(bits: Bits, position: number): number {
-  const index = bits.length - 1 - (position >> 3);
-  return index < 0 ? 0 : (bits[index] >> (position & 7)) & 1;
-}
-
-/** The number made of `width` bits, the lowest at `position`, each `stride` above the last. */
-export function digitAt(bits: Bits, position: number, width: number, stride = 1): number {
+/**
+ * The number made of `count` bits, the lowest at `position`, each `stride` above the last.
+ * Beyond the last word, all bits are 0.
+ */
+export function digitAt(words: Int32Array, position: number, count: number, stride = 1): number {
+  const end = Math.min(position + count * stride, 32 * words.length);
   let digit = 0;
-  for (let i = 0; i < width; i++) digit |= bitAt(bits, position + i * stride) << i;
+  for (let at = position, bit = 0; at < end; at += stride, bit++) {
+    digit |= ((words[at >> 5] >>> (at & 31)) & 1) << bit;
+  }
   return digit;
-}
-
-/** The width in 1..most at which a cost formula is least. */
-export function cheapestWidth(most: number, cost: (width: number) => number): number {
-  let best = 1;
-  for (let width = 2; width <= most; width++) if (cost(width) < cost(best)) best = width;
-  return best;
 }

@@ -1,100 +1,144 @@
+import { type ArithmeticChoice, chooseArithmetic } from '../arithmetic/choice.js';
 import {
   type Arithmetic,
-  enterAll,
-  leaveAll,
-  PaddedArithmetic,
-  PlainArithmetic,
-  type Residue,
-} from '../core/arithmetic.js';
-import type { IndexedJob, ListJob } from '../core/job.js';
-import { secureRandom } from '../core/random.js';
+  type ArithmeticName,
+  type Lanes,
+  NOWHERE,
+} from '../arithmetic/contract.js';
+import type { Calculator } from '../core/calculator.js';
+import { type Product, secretBase, visibleExponent } from '../core/job.js';
 import type { Report, Steps } from '../core/steps.js';
-import type { Secret } from '../core/types.js';
-import { combPower } from './comb.js';
+import { Comb } from './comb.js';
 import { CombCache } from './comb-cache.js';
-import { computeIndexed } from './indexed.js';
-import { invertBlinded, invertVarTime, invertWhereNegative } from './inverse.js';
-import { productOfPowers } from './product.js';
-import { slidingPowerVarTime } from './windows.js';
-
-/** The steps of a job that differ with what is secret. */
-interface Methods {
-  readonly arithmetic: Arithmetic;
-  /** base^|exponent|. */
-  power(base: Residue, exponent: bigint): Steps<Residue>;
-  /** Inverts each value whose exponent in the job is negative. */
-  applySigns(values: Residue[]): Steps<Residue[]>;
-}
+import { hasSecret, type Plan, planJob } from './plan.js';
+import { Price } from './price.js';
+import { computePass } from './product.js';
+import { applySigns } from './signs.js';
+import { FIRST_ENTRY, Workspace } from './workspace.js';
 
 /**
- * Computes jobs in this thread, by the method that the cost formulas favour. One modulus only.
+ * Computes in this thread, under one modulus from 1 up. Between calls it holds only the combs of
+ * visible bases and the price of a multiplication, so it may be dropped at any time.
  *
- * For every value of the operands that are declared secret, it does the same multiplications on
- * operands of the same length. Leaks the route, the count, `exponentBits` and the public operands.
+ * For every value of the operands that are marked secret, it gives its arithmetic the same steps.
+ * Leaks a job's shape, and whether a base with a negative exponent has no inverse.
  */
 export class LocalEngine {
-  private readonly combs = new CombCache();
+  readonly arithmetic: ArithmeticName;
+  private readonly chosen: Arithmetic;
+  private readonly price: Price;
+  /** Lanes for secrets may hold residues in a form of their own. */
+  private readonly caches = { secret: new CombCache(), visible: new CombCache() };
 
-  *compute(job: ListJob, secret: Secret, report: Report = () => {}): Steps<bigint[]> {
-    const { route, modulus, exponents, exponentBits } = job;
-    if (exponents.length === 0) return route === 'product' ? [1n % modulus] : [];
-    const { arithmetic, power, applySigns } = methodsFor(job, secret);
-    const bases = yield* enterAll(arithmetic, job.bases);
-
-    if (route === 'fixed-base') {
-      // A table that outlived the call would show, by a later call's speed, that its base is back.
-      const combs = secret === 'base' || secret === 'both' ? new CombCache() : this.combs;
-      const comb = yield* combs.combFor(arithmetic, bases[0], exponentBits, exponents.length);
-      const powers = yield* each(exponents, report, (exponent) =>
-        comb ? combPower(arithmetic, comb, exponent) : power(bases[0], exponent),
-      );
-      return yield* leaveAll(arithmetic, yield* applySigns(powers));
-    }
-
-    const signed = yield* applySigns(bases);
-    if (route === 'product' && exponents.length > 1) {
-      const product = yield* productOfPowers(arithmetic, signed, exponents, exponentBits, report);
-      return [arithmetic.leave(product)];
-    }
-    const powers = yield* each(exponents, report, (exponent, i) => power(signed[i], exponent));
-    return yield* leaveAll(arithmetic, powers);
+  constructor(modulus: bigint, choice: ArithmeticChoice = 'auto') {
+    this.chosen = chooseArithmetic(modulus, choice);
+    this.arithmetic = this.chosen.name;
+    this.price = new Price(this.chosen);
   }
 
-  /** Every exponent is secret, and so are the bases at the given indexes. */
-  evaluate(job: IndexedJob, secretBases: readonly number[], report: Report): Steps<bigint[]> {
-    return computeIndexed(job, new Set(secretBases), this.combs, report);
+  /** A calculator for one call. Closing it wipes and frees whatever its unfinished steps hold. */
+  open(): Calculator & { close(): void } {
+    const { chosen: arithmetic, price, caches } = this;
+    const held = new Set<Lanes>();
+    let isClosed = false;
+    const cacheFor = (secret: boolean) => (secret ? caches.secret : caches.visible);
+
+    /** Runs steps on lanes of their own. None runs after `close`, when the memory is another's. */
+    function* onLanes<T>(secret: boolean, work: (lanes: Lanes) => Steps<T>): Steps<T> {
+      if (isClosed) throw new Error('The calculator is closed.');
+      const lanes = arithmetic.open(secret);
+      held.add(lanes);
+      try {
+        for (const steps = work(lanes); !isClosed; yield) {
+          const step = steps.next();
+          if (step.done) return step.value;
+        }
+        throw new Error('The calculator is closed.');
+      } finally {
+        held.delete(lanes);
+        lanes.close();
+      }
+    }
+
+    function* compute(products: readonly Product[], report?: Report): Steps<bigint[]> {
+      const secret = hasSecret(products);
+      const plan = yield* planJob(arithmetic, cacheFor(secret), products);
+      const results = yield* onLanes(secret, function* (lanes) {
+        const space = new Workspace(arithmetic, lanes, plan.entries);
+        for (const steps = follow(plan, space, arithmetic.modulus, cacheFor(secret), secret); ; ) {
+          const step = steps.next();
+          if (step.done) return step.value;
+          yield;
+          if (lanes.spent < plan.cost) report?.(lanes.spent / plan.cost);
+        }
+      });
+      report?.(1);
+      return results;
+    }
+
+    return {
+      modulus: arithmetic.modulus,
+      compute,
+      multiply(rows) {
+        const exponent = visibleExponent(1n);
+        return compute(
+          rows.map((row) => row.map((value) => ({ base: secretBase(value), exponent }))),
+        );
+      },
+      *estimate(products) {
+        const { cost } = yield* planJob(arithmetic, cacheFor(hasSecret(products)), products);
+        if (price.isStale()) yield* onLanes(true, (lanes) => price.measure(lanes));
+        return cost * price.current;
+      },
+      close() {
+        isClosed = true;
+        for (const lanes of held) lanes.close();
+      },
+    };
   }
 }
 
-function methodsFor({ modulus, exponents, exponentBits }: ListJob, secret: Secret): Methods {
-  const exponentsArePublic = secret === 'none' || secret === 'base';
-  const arithmetic = new (secret === 'none' ? PlainArithmetic : PaddedArithmetic)(modulus);
-  const invert = (value: bigint) =>
-    secret === 'none'
-      ? invertVarTime(value, modulus)
-      : invertBlinded(arithmetic, value, secureRandom());
-  return {
-    arithmetic,
-    power: (base, exponent) =>
-      exponentsArePublic
-        ? slidingPowerVarTime(arithmetic, base, exponent)
-        : productOfPowers(arithmetic, [base], [exponent], exponentBits),
-    *applySigns(values) {
-      if (exponentsArePublic && exponents.every((exponent) => exponent >= 0n)) return values;
-      return yield* invertWhereNegative(arithmetic, values, exponents, invert);
-    },
-  };
-}
-
-function* each(
-  exponents: readonly bigint[],
-  report: Report,
-  power: (exponent: bigint, index: number) => Steps<Residue>,
-): Steps<Residue[]> {
-  const powers: Residue[] = [];
-  for (const exponent of exponents) {
-    powers.push(yield* power(exponent, powers.length));
-    report(powers.length / exponents.length);
+function* follow(
+  plan: Plan,
+  space: Workspace,
+  modulus: bigint,
+  cache: CombCache,
+  secret: boolean,
+): Steps<bigint[]> {
+  const { lanes, width } = space;
+  const register = space.take();
+  for (let first = 0; first < plan.bases.length; first += width) {
+    const values = plan.bases.slice(first, first + width);
+    const entries = space.eachLane((lane) =>
+      lane < values.length ? FIRST_ENTRY + first + lane : NOWHERE,
+    );
+    lanes.load(register, values);
+    lanes.scatterVarTime(space.values, entries, register);
+    if (space.isDue()) yield;
   }
-  return powers;
+
+  for (const [key, count] of plan.demand) cache.demand.set(key, count);
+  for (const { base, key, shape, kept, powers, secret: isScanned } of plan.combs) {
+    const comb = new Comb(space, shape);
+    yield* kept ? comb.restore(kept.groups, powers[0].exponent.bits) : comb.build(base);
+    if (key !== undefined) {
+      cache.combs.set(key, kept ?? { shape, groups: yield* comb.save() });
+      if (!kept) cache.demand.set(key, 0);
+    }
+    for (let first = 0; first < powers.length; first += width) {
+      yield* comb.raise(powers.slice(first, first + width), isScanned);
+    }
+  }
+
+  if (plan.signs.length > 0) yield* applySigns(space, modulus, plan.signs, secret);
+
+  const results = plan.passes.flatMap(({ products }) => products.map(() => 0n));
+  for (const pass of plan.passes) {
+    yield* computePass(space, pass, register);
+    for (const [lane, value] of lanes.read(register, pass.products.length).entries()) {
+      results[pass.products[lane]] = value;
+    }
+    if (space.isDue()) yield;
+  }
+  return results;
 }

@@ -1,106 +1,162 @@
-import type { Arithmetic, Residue } from '../core/arithmetic.js';
-import { mapSteps, type Report, type Steps } from '../core/steps.js';
-import { bitAt, bitsOf, cheapestWidth, digitAt, type Terms } from './digits.js';
-import { tabulate, tabulationCost, walk, walkCost } from './subsets.js';
-import { fixedWindowsCost, MAX_WINDOW_WIDTH, windowProduct } from './windows.js';
+// Products of powers, in passes that fill the lanes: two products side by side, or one in halves.
 
-const MAX_SUBSET_WIDTH = 10;
-const MAX_BUCKET_WIDTH = 14;
-/** Tables are built for this many groups at a time, so that they do not grow with the product. */
-const GROUPS_IN_A_BLOCK = 32;
+import type { Arithmetic, Register } from '../arithmetic/contract.js';
+import { type Exponent, visibleExponent } from '../core/job.js';
+import type { Steps } from '../core/steps.js';
+import { Columns } from './columns.js';
+import { cheapestMethod, type Knowledge, type Method, type Row } from './methods.js';
+import { ONE, type Workspace } from './workspace.js';
 
-/** The method that needs the fewest multiplications for a product of `count` terms. */
-export function chooseProductMethod(count: number, bits: number) {
-  const options = [
-    { method: windowProduct, most: MAX_WINDOW_WIDTH, costOf: fixedWindowsCost },
-    { method: subsetProduct, most: MAX_SUBSET_WIDTH, costOf: subsetsCost },
-    { method: bucketProduct, most: MAX_BUCKET_WIDTH, costOf: bucketsCost },
-  ].map(({ method, most, costOf }) => {
-    const width = cheapestWidth(most, (each) => costOf(count, bits, each));
-    return { method, width, cost: costOf(count, bits, width) };
-  });
-  return options.reduce((best, option) => (option.cost < best.cost ? option : best));
+/** An entry of the workspace's values, raised to an exponent's magnitude. */
+export interface Power {
+  readonly entry: number;
+  readonly exponent: Exponent;
 }
 
-/**
- * ∏ base^|exponent|, for one term or many. Requires every |exponent| < 2^bits.
- *
- * Leaks `bits` and the number of terms: they alone decide which multiplications are done.
- */
-export function* productOfPowers(
-  arithmetic: Arithmetic,
-  bases: readonly Residue[],
-  exponents: readonly bigint[],
-  bits: number,
-  report: Report = () => {},
-): Steps<Residue> {
-  const recoded = yield* mapSteps(exponents, (exponent) => bitsOf(exponent, bits));
-  const { method, width } = chooseProductMethod(bases.length, bits);
-  return yield* method(arithmetic, { bases, exponents: recoded, bits }, width, report);
+/** Rows of about one length, which share a method. A row has a power for each lane. */
+interface Run {
+  readonly rows: readonly (readonly Power[])[];
+  readonly method: Method;
 }
 
-function subsetsCost(count: number, bits: number, width: number): number {
-  const laterBlocks = Math.floor(count / (width * GROUPS_IN_A_BLOCK));
-  return tabulationCost(count, width) + walkCost(count, width, bits) + bits * laterBlocks;
+export interface Pass {
+  /** The indexes of the products that it computes. */
+  readonly products: readonly number[];
+  /** Whether its lanes hold the halves of one product. */
+  readonly isHalved: boolean;
+  readonly runs: readonly Run[];
+  readonly bits: number;
+  readonly cost: number;
 }
 
-/** The subset-table product, block by block. */
-function* subsetProduct(
-  arithmetic: Arithmetic,
-  { bases, exponents, bits }: Terms,
-  width: number,
-  report: Report,
-): Steps<Residue> {
-  let result = arithmetic.one;
-  for (let start = 0; start < bases.length; start += width * GROUPS_IN_A_BLOCK) {
-    const end = Math.min(start + width * GROUPS_IN_A_BLOCK, bases.length);
-    const tables = yield* tabulate(arithmetic, bases.slice(start, end), width);
-    const subset = (group: number, column: number) => {
-      const first = start + group * width;
-      let selected = 0;
-      for (let i = Math.min(first + width, end) - 1; i >= first; i--) {
-        selected = (selected << 1) | bitAt(exponents[i], column);
+const NOTHING: Power = { entry: ONE, exponent: visibleExponent(0n) };
+/** Longer exponents are walked in segments, so that the columns' memory has a bound. */
+const SEGMENT_WORDS = 160;
+const SEGMENT_BITS = 32 * SEGMENT_WORDS;
+/** About how many bits of an exponent one multiplication covers. */
+const BITS_PER_FACTOR = 5;
+
+/** Plans from the bounds and the visible exponents alone. */
+export class ProductPlanner {
+  private readonly arithmetic: Arithmetic;
+  private readonly methods = new Map<string, Method>();
+
+  constructor(arithmetic: Arithmetic) {
+    this.arithmetic = arithmetic;
+  }
+
+  *passesFor(products: readonly (readonly Power[])[]): Steps<Pass[]> {
+    const queue = products.map((unsorted, index) => {
+      const powers = longestFirst(unsorted);
+      const factors = totalBits(powers) / BITS_PER_FACTOR;
+      return { index, powers, factors, work: factors + (powers[0]?.exponent.bits ?? 0) };
+    });
+    queue.sort((left, right) => left.work - right.work);
+
+    const passes: Pass[] = [];
+    for (let first = queue.pop(); first; first = queue.pop()) {
+      const { index, powers, factors } = first;
+      const next = queue[queue.length - 1];
+      if (this.arithmetic.width === 1) passes.push(this.pass([index], [powers]));
+      // Halving saves half of this product's factors, and company saves half of the next one's work.
+      else if (next && (powers.length < 2 || next.work >= factors)) {
+        passes.push(this.pass([index, next.index], [powers, next.powers]));
+        queue.pop();
+      } else {
+        const halves = [0, 1].map((lane) => powers.filter((_, at) => at % 2 === lane));
+        passes.push(this.pass([index], halves));
       }
-      return selected;
-    };
-    result = arithmetic.multiply(result, yield* walk(arithmetic, tables, bits, subset));
-    report(end / bases.length);
+      if (passes.length % 128 === 0) yield;
+    }
+    return passes;
   }
-  return result;
+
+  /** The cost of a product for each bit of its exponents, if all lanes are kept busy. */
+  costPerBit(powers: readonly Power[]): number {
+    return this.pass([], [longestFirst(powers)]).cost / this.arithmetic.width / totalBits(powers);
+  }
+
+  private pass(products: number[], lanes: (readonly Power[])[]): Pass {
+    const { costs } = this.arithmetic;
+    const height = Math.max(...lanes.map((powers) => powers.length));
+    const rows: Power[][] = [];
+    for (let at = 0; at < height; at++) rows.push(lanes.map((powers) => powers[at] ?? NOTHING));
+
+    const runs: Run[] = [];
+    for (let start = 0, end = 0; start < height; start = end) {
+      const longest = boundOf(rows[start]);
+      let total = 0;
+      while (end < height && 2 * boundOf(rows[end]) > longest) total += boundOf(rows[end++]);
+      runs.push(this.run(rows.slice(start, end), Math.ceil(total / (end - start))));
+    }
+    const bits = height > 0 ? boundOf(rows[0]) : 1;
+    const isHalved = products.length === 1 && lanes.length > 1 && lanes[1].length > 0;
+    const factors = runs.reduce((sum, { method }) => sum + method.cost, isHalved ? 1 : 0);
+    const cost = (bits - 1) * costs.square + Math.max(factors - 1, 0) + costs.read;
+    return { products, isHalved, runs, bits, cost };
+  }
+
+  private run(rows: Power[][], bits: number): Run {
+    const known = knowledgeOf(rows);
+    const key = `${rows.length} ${bits} ${known}`;
+    const method =
+      this.methods.get(key) ?? cheapestMethod(this.arithmetic.costs, rows.length, bits, known);
+    this.methods.set(key, method);
+    return { rows, method };
+  }
 }
 
-/** Each base goes into a bucket, and joining the buckets takes two multiplications for each. */
-function bucketsCost(count: number, bits: number, width: number): number {
-  return bits + Math.ceil(bits / width) * (count + 2 * ((1 << width) - 1));
+/** Leaves the pass's products in the first lanes of `result`. Leaks what its methods do. */
+export function* computePass(space: Workspace, pass: Pass, result: Register): Steps<void> {
+  const columns = new Columns(space);
+  for (let segment = Math.ceil(pass.bits / SEGMENT_BITS) - 1; segment >= 0; segment--) {
+    for (const run of pass.runs) {
+      const rows: Row[] = [];
+      for (const powers of run.rows) {
+        const row = segmentOf(space, powers, segment);
+        if (row.bits > 0) rows.push(row);
+        if (rows.length % 32 === 31) yield;
+      }
+      if (rows.length > 0) yield* run.method.include(space, columns, rows);
+    }
+    yield* columns.collapse(result);
+    if (segment > 0) columns.include(result, SEGMENT_BITS);
+  }
+  if (pass.isHalved) {
+    const other = space.take();
+    space.exchangeLanes(other, result);
+    space.lanes.multiply(result, result, other);
+    space.giveBack(other);
+  }
 }
 
-/** Pippenger's method: for each digit position, the bases are sorted into buckets by digit. */
-function* bucketProduct(
-  arithmetic: Arithmetic,
-  { bases, exponents, bits }: Terms,
-  width: number,
-  report: Report,
-): Steps<Residue> {
-  const { one } = arithmetic;
-  const digits = Math.ceil(bits / width);
-  let result = one;
-  for (let place = digits - 1; place >= 0; place--) {
-    const buckets = new Array<Residue>(1 << Math.min(width, bits - place * width)).fill(one);
-    for (let i = 0; i < bases.length; i++) {
-      // A zero digit multiplies too, by one, which is quick where the arithmetic is plain.
-      const digit = digitAt(exponents[i], place * width, width);
-      buckets[digit] = arithmetic.multiply(buckets[digit], digit === 0 ? one : bases[i]);
-      if (i % 8 === 0) yield;
-    }
-    for (let i = 0; i < width; i++) result = arithmetic.multiply(result, result);
-    // Bucket d enters the running product d times.
-    let running = one;
-    for (let digit = buckets.length - 1; digit > 0; digit--) {
-      running = arithmetic.multiply(running, buckets[digit]);
-      result = arithmetic.multiply(result, running);
-      yield;
-    }
-    report(1 - place / digits);
-  }
-  return result;
+function segmentOf(space: Workspace, powers: readonly Power[], segment: number): Row {
+  const bits = boundOf(powers);
+  const exponents = powers.map(({ exponent }) => {
+    const { magnitude } = space.digitsOf(exponent);
+    if (segment === 0 && bits <= SEGMENT_BITS) return magnitude;
+    return magnitude.subarray(segment * SEGMENT_WORDS, (segment + 1) * SEGMENT_WORDS);
+  });
+  const bases = powers.map(({ entry }) => entry);
+  return { bases, exponents, bits: Math.min(bits - segment * SEGMENT_BITS, SEGMENT_BITS) };
+}
+
+function knowledgeOf(rows: readonly Power[][]): Knowledge {
+  if (rows.some((row) => row.some(({ exponent }) => exponent.secret))) return 'secret';
+  const isCommon = (row: Power[]) =>
+    row.every((power) => power === NOTHING || power.exponent.value === row[0].exponent.value);
+  return rows.every(isCommon) ? 'common' : 'visible';
+}
+
+export function longestFirst(powers: readonly Power[]): readonly Power[] {
+  if (powers.length < 2) return powers;
+  return [...powers].sort((left, right) => right.exponent.bits - left.exponent.bits);
+}
+
+function boundOf(row: readonly Power[]): number {
+  return Math.max(row[0].exponent.bits, row[row.length - 1].exponent.bits);
+}
+
+function totalBits(powers: readonly Power[]): number {
+  return powers.reduce((sum, { exponent }) => sum + exponent.bits, 0);
 }

@@ -1,0 +1,80 @@
+// A running WebAssembly build of server/src/main/c, whose kernel.h has the contract.
+
+interface Exports {
+  readonly memory: WebAssembly.Memory;
+  readonly __heap_base: WebAssembly.Global;
+  readonly __stack_low: WebAssembly.Global;
+  readonly __stack_high: WebAssembly.Global;
+  readonly twinexp_kernel_shape: WebAssembly.Global;
+  twinexp_context_bytes(limbs: number): number;
+  twinexp_prepare(context: number, modulus: number, limbs: number, inverse: bigint): void;
+  twinexp_run(context: number, steps: number, count: number): void;
+}
+
+export interface KernelShape {
+  readonly limbBits: number;
+  readonly spareBits: number;
+  readonly tile: number;
+  readonly mostLimbs: number;
+}
+
+/** Whole pages, of which their owner has touched the first `used` bytes. */
+export interface Block {
+  readonly address: number;
+  readonly bytes: number;
+  used: number;
+}
+
+const PAGE_BYTES = 1 << 16;
+
+/**
+ * One instance serves the whole page or worker, and lends its memory in blocks. Memory that is not
+ * on loan is all zeros. It grows to the most that was ever on loan at once, and cannot shrink.
+ */
+export class Kernel {
+  readonly exports: Exports;
+  readonly shape: KernelShape;
+  /** The whole memory. Lending may replace it. */
+  words: Int32Array;
+  /** For each page, whether it is on loan or the module's own. */
+  private readonly taken: boolean[];
+
+  /** Throws where WebAssembly is missing or forbidden, or lacks the module's instructions. */
+  constructor(base64: string) {
+    const text = atob(base64);
+    const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+    const instance = new WebAssembly.Instance(new WebAssembly.Module(bytes));
+    this.exports = instance.exports as unknown as Exports;
+    const { memory, twinexp_kernel_shape: shape, __heap_base: heap } = this.exports;
+    this.words = new Int32Array(memory.buffer);
+    const [, limbBits, spareBits, tile, mostLimbs] = this.words.subarray(shape.value / 4);
+    this.shape = { limbBits, spareBits, tile, mostLimbs };
+    const pages = { length: memory.buffer.byteLength / PAGE_BYTES };
+    this.taken = Array.from(pages, (_, page) => page * PAGE_BYTES < heap.value);
+  }
+
+  /** The first free pages that hold so many bytes. */
+  lend(bytes: number): Block {
+    const { taken, exports } = this;
+    const count = Math.ceil(bytes / PAGE_BYTES);
+    let first = 0;
+    for (let page = 0; page < Math.min(first + count, taken.length); page++) {
+      if (taken[page]) first = page + 1;
+    }
+    if (first + count > taken.length) {
+      exports.memory.grow(first + count - taken.length);
+      this.words = new Int32Array(exports.memory.buffer);
+    }
+    for (let page = first; page < first + count; page++) taken[page] = true;
+    return { address: first * PAGE_BYTES, bytes: count * PAGE_BYTES, used: 0 };
+  }
+
+  /** Wipes the blocks, and the stack, which keeps traces of the last residues. */
+  takeBack(blocks: readonly Block[]): void {
+    for (const { address, bytes, used } of blocks) {
+      this.words.fill(0, address / 4, (address + used) / 4);
+      this.taken.fill(false, address / PAGE_BYTES, (address + bytes) / PAGE_BYTES);
+    }
+    this.words.fill(0, this.exports.__stack_low.value / 4, this.exports.__stack_high.value / 4);
+  }
+}
