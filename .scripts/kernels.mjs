@@ -25,6 +25,12 @@ const BUILDS = {
 const COMPILER_FLAGS = [
   ...['--target=wasm32', '-mcpu=mvp', '-msimd128', '-mbulk-memory', '-ffreestanding'],
   ...['-std=c11', '-O2', '-Wall', '-Wextra', '-Werror'],
+  // The loops that matter are unrolled and in vectors already. More would only add bytes.
+  ...['-fno-unroll-loops', '-fno-vectorize', '-fno-slp-vectorize'],
+  // An engine allocates registers in the order of the code. Clang's own order makes it spill.
+  ...['-mllvm', '-pre-RA-sched=source'],
+  // Strength reduction takes the constant offsets out of loads, at an instruction for each.
+  ...['-mllvm', '-disable-lsr'],
 ];
 
 const EXPORTS = [

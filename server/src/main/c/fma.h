@@ -1,7 +1,8 @@
 /*
  * Montgomery multiplication on fused multiply-add, by product scanning in the tiles of tile.h.
+ * Where there is no such instruction, TWINEXP_PLAIN puts those of plain_tile.h in their place.
  *
- * Let W = 2^147 be the weight of a tile, and t the number of tiles. Two things set this apart from
+ * Let W be the weight of a tile, and t the number of tiles. Two things set this apart from
  * the plain method of ifma.h, and together with the tiles make it 1.5 times as fast on AVX2.
  *
  * Folding. To divide by W, it drops the lowest tile q and adds q * (1/W mod m) to the rest, which
@@ -22,16 +23,26 @@
 #include <stddef.h>
 
 #include "lookup.h"
+
 #ifdef TWINEXP_PLAIN
-#include "integer_tile.h"
+#include "plain_tile.h"
 #else
 #include "tile.h"
 #endif
 
-/* With 336 limbs a column's sum stays below 2^62 in magnitude. */
-enum { SPARE_BITS = 4, MAX_LIMBS = 336 };
+enum { SPARE_BITS = 4 };
 
-/* A tile that is the same in all lanes. */
+/* A point that is the same in all lanes. WebAssembly keeps them all, as it broadcasts slowly. */
+#ifdef __wasm__
+typedef point_vector scalar;
+#define TO_SCALAR(point) (point)
+#define FROM_SCALAR(point) (point)
+#else
+typedef double scalar;
+#define TO_SCALAR(point) (point)[0]
+#define FROM_SCALAR(point) spread(point)
+#endif
+
 typedef struct {
   scalar point[POINTS];
 } scalar_tile;
@@ -102,10 +113,16 @@ INLINE void prepare(modulus *m, const vector *limbs, ptrdiff_t tiles, uint64_t i
   for (ptrdiff_t column = 0; column < 2 * tiles - 1; column++) {
     for (range r = tiles_in(column, tiles); r.first < r.last; r.first++, r.last--, pair++) {
       for (int i = 0; i < POINTS; i++) {
-        pair->point[i] = m->fold[r.last].point[i][0] - m->fold[r.first].point[i][0];
+        pair->point[i] =
+            minus(i, TO_SCALAR(m->fold[r.last].point[i]), TO_SCALAR(m->fold[r.first].point[i]));
       }
     }
   }
+}
+
+/* sum += x * y */
+INLINE void add_tile(tile_sum *sum, const tile *x, const tile *y) {
+  UNROLLED for (int i = 0; i < POINTS; i++) add_product(sum, i, x->point[i], y->point[i]);
 }
 
 /* Adds a column of a * b, without its diagonal products. */
@@ -114,24 +131,27 @@ INLINE void add_product_column(tile_sum *sum, const modulus *m, range r) {
   const tile *b = m->b + r.first, *other_b = m->b + r.last;
   for (; a < other_a; a++, b++, other_a--, other_b--) {
     UNROLLED for (int i = 0; i < POINTS; i++) {
-      add_product(sum, i, a->point[i] - other_a->point[i], other_b->point[i] - b->point[i]);
+      add_product(sum, i, minus(i, a->point[i], other_a->point[i]),
+                  minus(i, other_b->point[i], b->point[i]));
     }
   }
 }
 
 /* Adds a whole column of a * a. It needs no differences, since b holds 2a. */
 INLINE void add_square_column(tile_sum *sum, const modulus *m, range r) {
-  for (; r.first < r.last; r.first++, r.last--) add_tile(sum, m->a + r.first, m->b + r.last);
-  if (r.first == r.last) add_tile(sum, m->a + r.first, m->a + r.first);
+  const size_t count = r.last + 1 - r.first;
+  const tile *a = m->a + r.first, *b = m->b + r.last;
+  for (const tile *middle = a + count / 2; a < middle; a++, b--) add_tile(sum, a, b);
+  if (count % 2 == 1) add_tile(sum, a, a);
 }
 
 /* Adds a column of dropped * fold, without its diagonal products. Returns the next unused pair. */
 INLINE const scalar_tile *add_fold_column(tile_sum *sum, const modulus *m, range r,
                                           const scalar_tile *pair) {
-  for (; r.first < r.last; r.first++, r.last--, pair++) {
-    const tile *q = m->dropped + r.first, *other_q = m->dropped + r.last;
+  const tile *q = m->dropped + r.first, *other_q = m->dropped + r.last;
+  for (; q < other_q; q++, other_q--, pair++) {
     UNROLLED for (int i = 0; i < POINTS; i++) {
-      add_product(sum, i, q->point[i] - other_q->point[i], spread(pair->point[i]));
+      add_product(sum, i, minus(i, q->point[i], other_q->point[i]), FROM_SCALAR(pair->point[i]));
     }
   }
   return pair;
@@ -143,13 +163,17 @@ INLINE void add_new_diagonals(tile_sum *sum, const modulus *m, ptrdiff_t column,
   if (!squaring) add_tile(&diagonal, m->a + column, m->b + column);
   if (column > 0) add_tile(&diagonal, m->dropped + column - 1, m->fold + column - 1);
   m->diagonals[column] = diagonal;
-  UNROLLED for (int i = 0; i < SUM_WORDS; i++) sum->word[i] += diagonal.word[i];
+  UNROLLED for (int i = 0; i < SUM_WORDS; i++) {
+    sum->word[i] = word_plus(i, sum->word[i], diagonal.word[i]);
+  }
 }
 
 /* Adds the diagonal products for a column of the upper half. */
 INLINE void add_old_diagonals(tile_sum *sum, const modulus *m, ptrdiff_t column) {
   const tile_sum *all = m->diagonals + m->tiles - 1, *passed = m->diagonals + column - m->tiles;
-  UNROLLED for (int i = 0; i < SUM_WORDS; i++) sum->word[i] += all->word[i] - passed->word[i];
+  UNROLLED for (int i = 0; i < SUM_WORDS; i++) {
+    sum->word[i] = word_plus(i, sum->word[i], word_minus(i, all->word[i], passed->word[i]));
+  }
 }
 
 /* Carries hold this much more than their value, since AVX2 cannot shift a negative number. */
@@ -157,10 +181,9 @@ INLINE void add_old_diagonals(tile_sum *sum, const modulus *m, ptrdiff_t column)
 
 /* Adds a sum to three carried columns, cuts off three limbs, and carries the other three columns. */
 INLINE void carry(vector limbs[TILE], vector carried[TILE], tile_sum sum) {
-  /* This word is part of each low column. It takes one carry's offset away and makes the next. */
-  sum.word[0] += (CARRY_OFFSET << LIMB_BITS) - CARRY_OFFSET;
   vector columns[2 * TILE];
-  interpolate(columns, &sum);
+  /* This offset takes one carry's away and makes the next. */
+  interpolate(columns, sum, (CARRY_OFFSET << LIMB_BITS) - CARRY_OFFSET);
   UNROLLED for (int i = 0; i < TILE; i++) columns[i] += carried[i];
   UNROLLED for (int i = 0; i < TILE; i++) {
     limbs[i] = columns[i] & LIMB_MASK;
@@ -208,7 +231,9 @@ INLINE void montgomery(vector *target, const vector *a, const vector *b, bool sq
   for (ptrdiff_t i = 0; i < tiles; i++) {
     tile factor = evaluate(a + i * TILE);
     m->a[i] = factor;
-    UNROLLED for (int j = 0; j < POINTS; j++) factor.point[j] += factor.point[j];
+    UNROLLED for (int j = 0; j < POINTS; j++) {
+      factor.point[j] = plus(j, factor.point[j], factor.point[j]);
+    }
     m->b[i] = squaring ? factor : evaluate(b + i * TILE);
   }
 

@@ -25,10 +25,37 @@ INLINE void prefetch_lane(const prefetch *next, int lane) {
 /*
  * Gives each lane the choice that it names, by reading all of them. `shared` is a constant that
  * says the choices are table entries, not registers.
- *
- * The mask is opaque so that the compiler cannot turn it into a masked load, which a processor is
- * free to skip.
  */
+#ifdef __wasm__
+
+/*
+ * WebAssembly broadcasts slowly, so an entry is read two limbs at a time, masked once for each lane
+ * and transposed at the end. It has no masked load, and no branch on a vector, to turn a mask into.
+ */
+INLINE void choose(vector *target, const vector *choices, bool shared, uint32_t count,
+                   const int32_t index[LANES], ptrdiff_t size) {
+  typedef int32_t halves __attribute__((vector_size(16)));
+  const int masks = shared ? LANES : 1, width = BLOCK / masks;
+  const int32_t first = index[0], second = index[1], upper = shared ? first : second;
+  const halves wanted[LANES] = {{first, first, upper, upper}, {second, second, second, second}};
+
+  for (const vector *end = target + size; target < end; target += BLOCK, choices += width) {
+    vector chosen[BLOCK] = {0};
+    halves number = {0};
+    const vector *choice = choices;
+    for (uint32_t left = count; left > 0; left--, choice += size / masks, number += 1) {
+      UNROLLED for (int i = 0; i < BLOCK; i++) {
+        chosen[i] |= (vector)(wanted[i % masks] == number) & choice[i / masks];
+      }
+    }
+    UNROLLED for (int i = 0; shared && i < BLOCK; i += LANES) transpose(chosen + i);
+    UNROLLED for (int i = 0; i < BLOCK; i++) target[i] = chosen[i];
+  }
+}
+
+#else
+
+/* The mask is opaque, or it could become a masked load, which a processor is free to skip. */
 INLINE void choose(vector *target, const void *choices, bool shared, uint32_t count,
                    const int32_t index[LANES], ptrdiff_t size) {
   vector wanted = broadcast(0);
@@ -38,7 +65,7 @@ INLINE void choose(vector *target, const void *choices, bool shared, uint32_t co
     vector chosen[BLOCK];
     UNROLLED for (int i = 0; i < BLOCK; i++) chosen[i] = broadcast(0);
     vector number = broadcast(0);
-    for (ptrdiff_t at = limb; at < (ptrdiff_t)count * size; at += size, number += 1) {
+    for (ptrdiff_t at = limb; at < count * size; at += size, number += 1) {
       vector mask = opaque((vector)(wanted == number));
       UNROLLED for (int i = 0; i < BLOCK; i++) {
         chosen[i] |= mask & (shared ? broadcast(((const uint64_t *)choices)[at + i])
@@ -48,6 +75,8 @@ INLINE void choose(vector *target, const void *choices, bool shared, uint32_t co
     UNROLLED for (int i = 0; i < BLOCK; i++) target[limb + i] = chosen[i];
   }
 }
+
+#endif
 
 INLINE void gather(vector *target, const vector *table, const int32_t index[LANES],
                    ptrdiff_t size) {

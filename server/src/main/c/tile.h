@@ -19,10 +19,16 @@
 
 enum { LIMB_BITS = 49, TILE = 3, POINTS = 6 };
 
+/*
+ * With n limbs a column takes the high halves of 2n limb products. By Karatsuba's method it also
+ * takes 4n low halves. Each is about 2^49 at most, so the sum stays well below 2^62 in magnitude.
+ */
+enum { MAX_LIMBS = 336 };
+
 #define LIMB_MASK ((UINT64_C(1) << LIMB_BITS) - 1)
 
-typedef double scalar;
 typedef double real __attribute__((vector_size(8 * LANES), aligned(8 * LANES)));
+typedef real point_vector;
 
 /*
  * A tile is three limbs x0, x1 and x2, held as the six points x0, x0 - x1, x1, x0 - x2, x1 - x2 and
@@ -30,7 +36,7 @@ typedef double real __attribute__((vector_size(8 * LANES), aligned(8 * LANES)));
  * xi yj + xj yi = xi yi + xj yj - (xi - xj)(yi - yj).
  */
 typedef struct {
-  real point[POINTS];
+  point_vector point[POINTS];
 } tile;
 
 /*
@@ -42,6 +48,12 @@ enum { SUM_WORDS = 8 };
 typedef struct {
   vector word[SUM_WORDS];
 } tile_sum;
+
+/* Arithmetic at one point or word. Here it is the same at each, but not in plain_tile.h. */
+#define plus(point, x, y) ((x) + (y))
+#define minus(point, x, y) ((x) - (y))
+#define word_plus plus
+#define word_minus minus
 
 /* The word that takes the low half of each point's product. The next word takes the high half. */
 static const int WORD_OF_POINT[POINTS] = {0, 4, 1, 5, 6, 2};
@@ -55,18 +67,29 @@ static const int WORD_OF_POINT[POINTS] = {0, 4, 1, 5, 6, 2};
 
 INLINE real spread(double value) { return value - (real){0}; }
 
+/*
+ * V8 builds a constant anew in each turn of a loop, but keeps a loaded value in its register. A weak
+ * symbol is one that the compiler must load.
+ */
+#ifdef __wasm__
+__attribute__((weak))
+#else
+static
+#endif
+const double twinexp_anchors[2] = {HIGH_ANCHOR, HIGH_ANCHOR + LOW_ANCHOR};
+
 /* Returns a * b + c, rounded once. */
 INLINE real fused(real a, real b, real c) {
 #if defined(TWINEXP_EMULATED)
   for (int lane = 0; lane < LANES; lane++) c[lane] = __builtin_fma(a[lane], b[lane], c[lane]);
   return c;
+#elif defined(__wasm__)
+  /* An engine may round this twice, and then every result is wrong. The client tests for that. */
+  return (real)wasm_f64x2_relaxed_madd((v128_t)a, (v128_t)b, (v128_t)c);
 #elif LANES == 8
   return _mm512_fmadd_pd(a, b, c);
 #elif LANES == 4
   return _mm256_fmadd_pd(a, b, c);
-#elif defined(__wasm__)
-  /* An engine may round this twice, and then every result is wrong. The client tests for that. */
-  return (real)wasm_f64x2_relaxed_madd((v128_t)a, (v128_t)b, (v128_t)c);
 #else
   return vfmaq_f64(c, a, b);
 #endif
@@ -76,9 +99,9 @@ INLINE real fused(real a, real b, real c) {
 INLINE void add_product(tile_sum *sum, int point, real x, real y) {
   HOLD(x);
   HOLD(y);
-  const real high = fused(x, y, spread(HIGH_ANCHOR));
+  const real high = fused(x, y, spread(twinexp_anchors[0]));
   /* What the rounding of `high` lost. This step is exact. */
-  const real low = fused(x, y, spread(HIGH_ANCHOR + LOW_ANCHOR) - high);
+  const real low = fused(x, y, spread(twinexp_anchors[1]) - high);
   vector *words = sum->word + WORD_OF_POINT[point];
   words[1] = opaque(words[1] + (vector)high);
   words[0] = opaque(words[0] + (vector)low);
@@ -92,11 +115,6 @@ INLINE tile_sum sum_for(uint64_t products) {
   return (tile_sum){{first, middle, middle, last, first, middle, middle, last}};
 }
 
-/* sum += x * y */
-INLINE void add_tile(tile_sum *sum, const tile *x, const tile *y) {
-  UNROLLED for (int i = 0; i < POINTS; i++) add_product(sum, i, x->point[i], y->point[i]);
-}
-
 INLINE tile evaluate(const vector limbs[TILE]) {
   real x[TILE];
   UNROLLED for (int i = 0; i < TILE; i++) {
@@ -105,9 +123,10 @@ INLINE tile evaluate(const vector limbs[TILE]) {
   return (tile){{x[0], x[0] - x[1], x[1], x[0] - x[2], x[1] - x[2], x[2]}};
 }
 
-/* Turns a sum into six columns of limb weight, which are signed and not yet carried. */
-INLINE void interpolate(vector columns[2 * TILE], const tile_sum *sum) {
-  const vector *same = sum->word, *differences = sum->word + 4;
+/* Turns a sum into six signed columns of limb weight. The low three get `offset` more. */
+INLINE void interpolate(vector columns[2 * TILE], tile_sum sum, uint64_t offset) {
+  sum.word[0] += offset;
+  const vector *same = sum.word, *differences = sum.word + 4;
   const vector rising = same[0] + same[1], falling = same[2] + same[3];
   columns[0] = same[0];
   columns[1] = rising - differences[0];
