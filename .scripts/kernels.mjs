@@ -17,7 +17,7 @@ const COMPILER = 'clang-19';
 const LINKER = 'wasm-ld-19';
 
 /** The flags that set each build apart, under the name that the client imports. */
-const BUILDS = {
+export const BUILDS = {
   FUSED_KERNEL: ['-mrelaxed-simd'],
   PLAIN_KERNEL: ['-DTWINEXP_PLAIN'],
 };
@@ -48,6 +48,8 @@ const HEADER = `// Generated from server/src/main/c by \`npm run build:kernels\`
 // Two WebAssembly modules in base64, for relaxed and for plain SIMD. kernel.h has their contract.
 `;
 
+export const NO_TOOLCHAIN = "Debian's clang 19.1.7 is missing: apt-get install clang-19 lld-19.";
+
 /** Whether this machine has the compiler that gives the committed bytes. Others give other bytes. */
 export function hasToolchain() {
   if (!findProgram(COMPILER) || !findProgram(LINKER)) return false;
@@ -61,6 +63,15 @@ export function generateModules() {
     ([name, flags]) => `\nexport const ${name} =\n  '${compile(flags).toString('base64')}';\n`,
   );
   return HEADER + constants.join('');
+}
+
+/**
+ * Returns a build of the kernel as WebAssembly instructions in text.
+ * @param {string[]} flags
+ */
+export function assemblyOf(flags) {
+  const command = [...COMPILER_FLAGS, ...flags, '-S', join(SOURCES, 'kernel.c'), '-o', '-'];
+  return execFileSync(COMPILER, command, { encoding: 'utf8' });
 }
 
 /** @param {string[]} flags */
