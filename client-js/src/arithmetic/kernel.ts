@@ -26,31 +26,31 @@ export interface Block {
 }
 
 const PAGE_BYTES = 1 << 16;
+/** 64 MiB. A memory cannot shrink, so one that has grown beyond this is replaced once it is idle. */
+const MOST_IDLE_PAGES = 1024;
 
 /**
  * One instance serves the whole page or worker, and lends its memory in blocks. Memory that is not
- * on loan is all zeros. It grows to the most that was ever on loan at once, and cannot shrink.
+ * on loan is all zeros.
  */
 export class Kernel {
-  readonly exports: Exports;
   readonly shape: KernelShape;
+  exports!: Exports;
   /** The whole memory. Lending may replace it. */
-  words: Int32Array;
+  words!: Int32Array;
+  private readonly module: WebAssembly.Module;
   /** For each page, whether it is on loan or the module's own. */
-  private readonly taken: boolean[];
+  private taken!: boolean[];
+  private loans = 0;
 
   /** Throws where WebAssembly is missing or forbidden, or lacks the module's instructions. */
   constructor(base64: string) {
     const text = atob(base64);
     const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-    const instance = new WebAssembly.Instance(new WebAssembly.Module(bytes));
-    this.exports = instance.exports as unknown as Exports;
-    const { memory, twinexp_kernel_shape: shape, __heap_base: heap } = this.exports;
-    this.words = new Int32Array(memory.buffer);
-    const [, limbBits, spareBits, tile, mostLimbs] = this.words.subarray(shape.value / 4);
-    this.shape = { limbBits, spareBits, tile, mostLimbs };
-    const pages = { length: memory.buffer.byteLength / PAGE_BYTES };
-    this.taken = Array.from(pages, (_, page) => page * PAGE_BYTES < heap.value);
+    this.module = new WebAssembly.Module(bytes);
+    this.instantiate();
+    const shape = this.words.subarray(this.exports.twinexp_kernel_shape.value / 4);
+    this.shape = { limbBits: shape[1], spareBits: shape[2], tile: shape[3], mostLimbs: shape[4] };
   }
 
   /** The first free pages that hold so many bytes. */
@@ -66,6 +66,7 @@ export class Kernel {
       this.words = new Int32Array(exports.memory.buffer);
     }
     for (let page = first; page < first + count; page++) taken[page] = true;
+    this.loans++;
     return { address: first * PAGE_BYTES, bytes: count * PAGE_BYTES, used: 0 };
   }
 
@@ -76,5 +77,15 @@ export class Kernel {
       this.taken.fill(false, address / PAGE_BYTES, (address + bytes) / PAGE_BYTES);
     }
     this.words.fill(0, this.exports.__stack_low.value / 4, this.exports.__stack_high.value / 4);
+    this.loans -= blocks.length;
+    if (this.loans === 0 && this.taken.length > MOST_IDLE_PAGES) this.instantiate();
+  }
+
+  private instantiate(): void {
+    this.exports = new WebAssembly.Instance(this.module).exports as unknown as Exports;
+    const { memory, __heap_base: heap } = this.exports;
+    this.words = new Int32Array(memory.buffer);
+    const pages = { length: memory.buffer.byteLength / PAGE_BYTES };
+    this.taken = Array.from(pages, (_, page) => page * PAGE_BYTES < heap.value);
   }
 }

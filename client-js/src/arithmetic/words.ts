@@ -4,6 +4,9 @@
 import { toBigInt } from '../core/integers.js';
 
 const ascii = new TextDecoder();
+const PREFIX = new TextEncoder().encode('0x1');
+/** Reused, since making a buffer takes longer than filling it. */
+let text = new DataView(new ArrayBuffer(0));
 
 /**
  * Writes a value in two's complement, and returns 1 if it is negative, else 0.
@@ -24,12 +27,22 @@ export function writeWords(value: bigint, words: Int32Array): number {
 
 /** The words' value, plus 2^(32·words.length). */
 export function readPaddedWords(words: Int32Array): bigint {
-  const hex = new Uint8Array(8 * words.length);
-  for (let index = words.length - 1, at = 0; index >= 0; index--) {
-    for (let shift = 28; shift >= 0; shift -= 4) {
-      const digit = (words[index] >>> shift) & 15;
-      hex[at++] = 48 + digit + (39 & ((9 - digit) >> 31));
-    }
+  const length = PREFIX.length + 8 * words.length;
+  if (text.byteLength !== length) text = new DataView(new ArrayBuffer(length));
+  const bytes = new Uint8Array(text.buffer);
+  bytes.set(PREFIX);
+  for (let index = words.length - 1, at = PREFIX.length; index >= 0; index--, at += 8) {
+    text.setInt32(at, fourDigits(words[index] >>> 16));
+    text.setInt32(at + 4, fourDigits(words[index] & 0xffff));
   }
-  return toBigInt(`0x1${ascii.decode(hex)}`);
+  const value = toBigInt(ascii.decode(bytes));
+  bytes.fill(0);
+  return value;
+}
+
+/** Spreads 16 bits over four bytes, and makes each a character. Adding 6 carries from 10 up. */
+function fourDigits(half: number): number {
+  const pairs = (half | (half << 8)) & 0x00ff00ff;
+  const digits = (pairs | (pairs << 4)) & 0x0f0f0f0f;
+  return digits + 0x30303030 + 39 * (((digits + 0x06060606) >> 4) & 0x01010101);
 }

@@ -1,4 +1,4 @@
-import { gcdVarTime } from '../local/euclid.js';
+import { gcdVarTime } from '../arithmetic/euclid.js';
 
 /**
  * The Jacobi symbol (a | n), for a ≥ 0 and an odd n > 0. It follows the quotients of Euclid's

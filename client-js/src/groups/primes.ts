@@ -1,9 +1,9 @@
 import type { ArithmeticChoice } from '../arithmetic/choice.js';
+import { gcdVarTime } from '../arithmetic/euclid.js';
 import { bitLength, mod, toBigInt, twoToThe } from '../core/integers.js';
 import { visibleBase, visibleExponent } from '../core/job.js';
 import { runAtOnce, type Steps } from '../core/steps.js';
 import { LocalEngine } from '../local/engine.js';
-import { gcdVarTime } from '../local/euclid.js';
 import { jacobiVarTime } from './jacobi.js';
 
 const SMALL_PRIMES = [2n, 3n, 5n, 7n, 11n, 13n, 17n, 19n, 23n, 29n, 31n, 37n, 41n, 43n, 47n];

@@ -10,9 +10,7 @@ import type { Power } from './product.js';
 import type { Workspace } from './workspace.js';
 
 const MOST_TEETH = 13;
-const GROUP_COUNTS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64];
-/** Beyond this, exponents are rare, and a comb's columns would take too much memory. */
-export const MOST_COMB_BITS = 1 << 15;
+const MOST_GROUPS = 64;
 
 export interface CombShape {
   /** A multiple of the number of lanes. */
@@ -51,7 +49,10 @@ export function cheapestComb(arithmetic: Arithmetic, bits: number, count: number
   const { width, mostEntries } = arithmetic;
   const options: { shape: CombShape; cost: number }[] = [];
   for (let teeth = 1; teeth <= MOST_TEETH; teeth++) {
-    for (const most of GROUP_COUNTS.filter((groups) => groups << teeth <= mostEntries)) {
+    // More groups cost tables and save squarings. The two balance about here, but for rounding.
+    const balance = Math.ceil(Math.sqrt((count * bits) / (teeth << teeth)));
+    const top = Math.min(balance + 1, MOST_GROUPS, mostEntries >> teeth);
+    for (let most = Math.max(top - 3, 1); most <= top; most++) {
       const pieceBits = width * Math.ceil(bits / (teeth * most * width));
       const shape = { pieceBits, teeth, groups: Math.ceil(bits / (teeth * pieceBits)) };
       const cost =

@@ -1,9 +1,9 @@
 import { BigIntArithmetic } from '../arithmetic/bigint.js';
+import { inverseVarTime, noInverse } from '../arithmetic/euclid.js';
 import { invalidInput, requireBigInt } from '../core/errors.js';
 import { mod } from '../core/integers.js';
 import { visibleExponent } from '../core/job.js';
 import { runAtOnce } from '../core/steps.js';
-import { inverseVarTime, noInverse } from './euclid.js';
 import { computePass, ProductPlanner } from './product.js';
 import { FIRST_ENTRY, Workspace } from './workspace.js';
 

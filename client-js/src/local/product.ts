@@ -29,6 +29,8 @@ export interface Pass {
   readonly cost: number;
 }
 
+/** How many terms or products are planned between two pauses. */
+export const ITEMS_PER_STEP = 256;
 const NOTHING: Power = { entry: ONE, exponent: visibleExponent(0n) };
 /** Longer exponents are walked in segments, so that the columns' memory has a bound. */
 const SEGMENT_WORDS = 160;
@@ -40,47 +42,65 @@ const BITS_PER_FACTOR = 5;
 export class ProductPlanner {
   private readonly arithmetic: Arithmetic;
   private readonly methods = new Map<string, Method>();
+  private readonly costsPerBit = new Map<readonly Power[], number>();
+  private items = 0;
 
   constructor(arithmetic: Arithmetic) {
     this.arithmetic = arithmetic;
   }
 
   *passesFor(products: readonly (readonly Power[])[]): Steps<Pass[]> {
-    const queue = products.map((unsorted, index) => {
+    const queue = [];
+    for (const unsorted of products) {
       const powers = longestFirst(unsorted);
       const factors = totalBits(powers) / BITS_PER_FACTOR;
-      return { index, powers, factors, work: factors + (powers[0]?.exponent.bits ?? 0) };
-    });
+      const work = factors + (powers[0]?.exponent.bits ?? 0);
+      queue.push({ index: queue.length, powers, factors, work });
+      if (this.isDue()) yield;
+    }
     queue.sort((left, right) => left.work - right.work);
 
     const passes: Pass[] = [];
     for (let first = queue.pop(); first; first = queue.pop()) {
       const { index, powers, factors } = first;
       const next = queue[queue.length - 1];
-      if (this.arithmetic.width === 1) passes.push(this.pass([index], [powers]));
-      // Halving saves half of this product's factors, and company saves half of the next one's work.
-      else if (next && (powers.length < 2 || next.work >= factors)) {
-        passes.push(this.pass([index, next.index], [powers, next.powers]));
+      if (this.arithmetic.width === 1) {
+        passes.push(yield* this.pass([index], [powers]));
+      } else if (next && (powers.length < 2 || next.work >= factors)) {
+        // Taking the next one along saves half its work. Halving would save half of these factors.
+        passes.push(yield* this.pass([index, next.index], [powers, next.powers]));
         queue.pop();
       } else {
         const halves = [0, 1].map((lane) => powers.filter((_, at) => at % 2 === lane));
-        passes.push(this.pass([index], halves));
+        passes.push(yield* this.pass([index], halves));
       }
-      if (passes.length % 128 === 0) yield;
     }
     return passes;
   }
 
   /** The cost of a product for each bit of its exponents, if all lanes are kept busy. */
-  costPerBit(powers: readonly Power[]): number {
-    return this.pass([], [longestFirst(powers)]).cost / this.arithmetic.width / totalBits(powers);
+  *costPerBit(powers: readonly Power[]): Steps<number> {
+    const costPerBit =
+      this.costsPerBit.get(powers) ??
+      (yield* this.pass([], [longestFirst(powers)])).cost /
+        this.arithmetic.width /
+        totalBits(powers);
+    this.costsPerBit.set(powers, costPerBit);
+    return costPerBit;
   }
 
-  private pass(products: number[], lanes: (readonly Power[])[]): Pass {
+  private isDue(): boolean {
+    return ++this.items % ITEMS_PER_STEP === 0;
+  }
+
+  private *pass(products: number[], lanes: (readonly Power[])[]): Steps<Pass> {
     const { costs } = this.arithmetic;
     const height = Math.max(...lanes.map((powers) => powers.length));
     const rows: Power[][] = [];
-    for (let at = 0; at < height; at++) rows.push(lanes.map((powers) => powers[at] ?? NOTHING));
+    for (let at = 0; at < height; at++) {
+      rows.push(lanes.map((powers) => powers[at] ?? NOTHING));
+      if (this.isDue()) yield;
+    }
 
     const runs: Run[] = [];
     for (let start = 0, end = 0; start < height; start = end) {
@@ -90,7 +110,7 @@ export class ProductPlanner {
       runs.push(this.run(rows.slice(start, end), Math.ceil(total / (end - start))));
     }
     const bits = height > 0 ? boundOf(rows[0]) : 1;
-    const isHalved = products.length === 1 && lanes.length > 1 && lanes[1].length > 0;
+    const isHalved = products.length === 1 && lanes[1]?.length > 0;
     const factors = runs.reduce((sum, { method }) => sum + method.cost, isHalved ? 1 : 0);
     const cost = (bits - 1) * costs.square + Math.max(factors - 1, 0) + costs.read;
     return { products, isHalved, runs, bits, cost };

@@ -1,8 +1,8 @@
-import { NOWHERE, type Register } from '../arithmetic/contract.js';
+import { type Arithmetic, NOWHERE, type Register } from '../arithmetic/contract.js';
+import { inverseVarTime, noInverse } from '../arithmetic/euclid.js';
 import type { Exponent } from '../core/job.js';
 import { secureRandom } from '../core/random.js';
 import type { Steps } from '../core/steps.js';
-import { inverseVarTime, noInverse } from './euclid.js';
 import { ONE, type Workspace } from './workspace.js';
 
 /** Entry `target` is to be entry `source`, or its inverse if the exponent is negative. */
@@ -10,6 +10,11 @@ export interface Sign {
   readonly source: number;
   readonly target: number;
   readonly exponent: Exponent;
+}
+
+export function signsCost({ costs, width }: Arithmetic, count: number): number {
+  const inversion = costs.invert + 2 * costs.load + costs.read + 3;
+  return count === 0 ? 0 : inversion + Math.ceil(count / width) * (3 + 12 * costs.move);
 }
 
 /**
@@ -21,7 +26,6 @@ export interface Sign {
  */
 export function* applySigns(
   space: Workspace,
-  modulus: bigint,
   signs: readonly Sign[],
   secret: boolean,
 ): Steps<void> {
@@ -57,7 +61,7 @@ export function* applySigns(
   }
 
   yield;
-  invert(space, modulus, running, secret);
+  invert(space, running, secret);
   yield;
 
   for (const row of rows.reverse()) {
@@ -81,8 +85,8 @@ export function* applySigns(
  * Inverts all lanes at once, as x·y gives 1/x = y/(x·y). A secret is inverted as r/(x·r), so that
  * Euclid's algorithm runs on a uniform number.
  */
-function invert(space: Workspace, modulus: bigint, target: Register, secret: boolean): void {
-  const { lanes } = space;
+function invert(space: Workspace, target: Register, secret: boolean): void {
+  const { lanes, modulus } = space;
   const [cofactor, product] = [space.take(), space.take()];
   const everyLane = (value: bigint) => Array<bigint>(space.width).fill(value);
   for (const random = secureRandom(); ; ) {

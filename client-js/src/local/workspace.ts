@@ -26,6 +26,7 @@ const SQUARINGS_AT_ONCE = 16;
 /** The lanes of one computation, with the memory that its algorithms share and reuse. */
 export class Workspace {
   readonly lanes: Lanes;
+  readonly modulus: bigint;
   readonly width: number;
   /** The residues that pass from one stage to the next. Which entry is which is public. */
   readonly values: Table;
@@ -39,6 +40,7 @@ export class Workspace {
   constructor(arithmetic: Arithmetic, lanes: Lanes, entries = FIRST_ENTRY) {
     const scale = 3072 / arithmetic.modulusBits;
     this.stepCost = Math.min(STEP_COST * scale * scale, MOST_STEP_COST);
+    this.modulus = arithmetic.modulus;
     this.width = arithmetic.width;
     this.lanes = lanes;
     this.values = lanes.newTable(entries);
