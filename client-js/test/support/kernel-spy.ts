@@ -1,0 +1,78 @@
+// Watches the WebAssembly kernels from outside. The library makes its instance once, so this must be
+// imported before its first engine is made: setup.ts does that.
+
+const OPERATIONS = ['multiply', 'square', 'copy', 'select', 'scan', 'gather', 'scatter'];
+const STEP_WORDS = 13;
+
+export interface Trace {
+  /** Each step with its count and all that reaches an address, and each return to JavaScript. */
+  readonly steps: string[];
+  /** The same without the indexes of gathers and scatters, which follow a visible weight. */
+  readonly unindexed: string[];
+  /** Multiplications and squarings, each of which serves two lanes. */
+  multiplications: number;
+}
+
+type Exports = Record<'__heap_base' | '__stack_low' | '__stack_high', WebAssembly.Global> & {
+  memory: WebAssembly.Memory;
+  twinexp_run(context: number, steps: number, count: number): void;
+};
+
+const instances: Exports[] = [];
+const listening = new Set<Trace>();
+
+WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
+  construct(Instance, parameters) {
+    const instance = Reflect.construct(Instance, parameters);
+    const exports: Exports = instance.exports;
+    if (!exports.twinexp_run) return instance;
+    instances.push(exports);
+    const twinexp_run = (context: number, steps: number, count: number) => {
+      for (const trace of listening) {
+        record(trace, new Int32Array(exports.memory.buffer, steps, count * STEP_WORDS));
+      }
+      exports.twinexp_run(context, steps, count);
+    };
+    return { exports: { ...exports, twinexp_run } };
+  },
+});
+
+function record(trace: Trace, words: Int32Array) {
+  for (let at = 0; at < words.length; at += STEP_WORDS) {
+    const [code, count, target, left, right, ...indexes] = words.subarray(at, at + 7);
+    const name = OPERATIONS[code];
+    const step = `${name} ${count} ${target} ${left} ${right}`;
+    trace.unindexed.push(step);
+    trace.steps.push(name === 'gather' || name === 'scatter' ? `${step} at ${indexes}` : step);
+    trace.multiplications += name === 'multiply' ? 1 : name === 'square' ? count : 0;
+  }
+  trace.steps.push('return');
+}
+
+/** What the kernels are given while the action runs. Addresses repeat if no other call is open. */
+export async function traceOf(action: () => unknown): Promise<Trace> {
+  const trace: Trace = { steps: [], unindexed: [], multiplications: 0 };
+  listening.add(trace);
+  try {
+    await action();
+  } finally {
+    listening.delete(trace);
+  }
+  return trace;
+}
+
+/** The memory of every instance so far, the newest last. */
+export const memories = () => instances.map(({ memory }) => memory);
+
+/** How many words of the stacks and the heaps are not zero. With no call open, none may be. */
+export function leftovers(): number {
+  let count = 0;
+  for (const { memory, __stack_low, __stack_high, __heap_base } of instances) {
+    const words = new Int32Array(memory.buffer);
+    const stack = words.subarray(__stack_low.value / 4, __stack_high.value / 4);
+    for (const region of [stack, words.subarray(__heap_base.value / 4)]) {
+      for (let at = 0; at < region.length; at++) if (region[at] !== 0) count++;
+    }
+  }
+  return count;
+}
