@@ -15,9 +15,9 @@ const COSTS: Costs = {
   select: 0,
   scan: 0,
   move: 0.002,
-  load: 0.03,
-  read: 0.03,
-  invert: 40,
+  load: 0.1,
+  read: 0.1,
+  invert: 25,
 };
 
 /**
@@ -33,7 +33,7 @@ export class BigIntArithmetic implements Arithmetic {
   readonly width = 1;
   readonly costs = COSTS;
   /** 12 MiB at 3072 bits. */
-  readonly mostEntries = 1 << 15;
+  readonly mostEntries = { scanned: 1 << 15, gathered: 1 << 15 };
   readonly modulus: bigint;
   readonly modulusBits: number;
 

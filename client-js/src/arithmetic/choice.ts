@@ -23,19 +23,27 @@ const BUILDS: readonly Build[] = [
   {
     name: 'wasm-fma',
     base64: FUSED_KERNEL,
-    costs: { square: 0.85, select: 0.005, scan: 0.005, move: 0.01, load: 2, read: 2, invert: 80 },
+    costs: {
+      square: 0.8,
+      select: 0.006,
+      scan: 0.005,
+      move: 0.02,
+      load: 2.7,
+      read: 3.3,
+      invert: 60,
+    },
   },
   {
     name: 'wasm',
     base64: PLAIN_KERNEL,
     costs: {
-      square: 0.85,
+      square: 0.77,
       select: 0.004,
-      scan: 0.004,
+      scan: 0.0035,
       move: 0.01,
-      load: 1.5,
-      read: 1.5,
-      invert: 40,
+      load: 2,
+      read: 2.2,
+      invert: 27,
     },
   },
 ];

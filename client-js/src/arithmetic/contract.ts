@@ -40,8 +40,8 @@ export interface Arithmetic {
   /** How many residues are multiplied side by side. */
   readonly width: 1 | 2;
   readonly costs: Costs;
-  /** The most entries that the tables of one base should have. */
-  readonly mostEntries: number;
+  /** The most entries that the tables of one base should have, by how they are read. */
+  readonly mostEntries: { readonly scanned: number; readonly gathered: number };
   /** `secret` says whether any operand will be. The caller must close what it opens. */
   open(secret: boolean): Lanes;
 }

@@ -34,8 +34,8 @@ export class WasmArithmetic implements Arithmetic {
   readonly modulusBits: number;
   readonly width = 2;
   readonly costs: Costs;
-  /** 4 MiB at 3072 bits. A kept comb is copied into the kernel for each computation. */
-  readonly mostEntries = 1 << 13;
+  /** A scan is quick only within the cache, and a kept comb is copied in for each computation. */
+  readonly mostEntries = { scanned: 1 << 10, gathered: 1 << 13 };
   private readonly kernel: Kernel;
   private readonly form: MontgomeryForm;
 

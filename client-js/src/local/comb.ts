@@ -46,7 +46,8 @@ export function buildCost({ costs, width }: Arithmetic, shape: CombShape): numbe
 
 /** The shape that costs least for `count` powers, its tables included. */
 export function cheapestComb(arithmetic: Arithmetic, bits: number, count: number, secret: boolean) {
-  const { width, mostEntries } = arithmetic;
+  const { width } = arithmetic;
+  const mostEntries = arithmetic.mostEntries[secret ? 'scanned' : 'gathered'];
   const options: { shape: CombShape; cost: number }[] = [];
   for (let teeth = 1; teeth <= MOST_TEETH; teeth++) {
     // More groups cost tables and save squarings. The two balance about here, but for rounding.

@@ -24,6 +24,8 @@ export interface Pass {
   readonly products: readonly number[];
   /** Whether its lanes hold the halves of one product. */
   readonly isHalved: boolean;
+  /** If not 0, they share one power: the first has so many low bits, and the second the rest. */
+  readonly lowBits: number;
   readonly runs: readonly Run[];
   readonly bits: number;
   readonly cost: number;
@@ -33,8 +35,7 @@ export interface Pass {
 export const ITEMS_PER_STEP = 256;
 const NOTHING: Power = { entry: ONE, exponent: visibleExponent(0n) };
 /** Longer exponents are walked in segments, so that the columns' memory has a bound. */
-const SEGMENT_WORDS = 160;
-const SEGMENT_BITS = 32 * SEGMENT_WORDS;
+const SEGMENT_BITS = 160 * 32;
 /** About how many bits of an exponent one multiplication covers. */
 const BITS_PER_FACTOR = 5;
 
@@ -70,6 +71,9 @@ export class ProductPlanner {
         // Taking the next one along saves half its work. Halving would save half of these factors.
         passes.push(yield* this.pass([index, next.index], [powers, next.powers]));
         queue.pop();
+      } else if (powers.length === 1 && isWorthSharing(powers[0].exponent)) {
+        const lowBits = 32 * Math.ceil(powers[0].exponent.bits / 64);
+        passes.push(yield* this.pass([index], [powers, powers], lowBits));
       } else {
         const halves = [0, 1].map((lane) => powers.filter((_, at) => at % 2 === lane));
         passes.push(yield* this.pass([index], halves));
@@ -93,7 +97,7 @@ export class ProductPlanner {
     return ++this.items % ITEMS_PER_STEP === 0;
   }
 
-  private *pass(products: number[], lanes: (readonly Power[])[]): Steps<Pass> {
+  private *pass(products: number[], lanes: (readonly Power[])[], lowBits = 0): Steps<Pass> {
     const { costs } = this.arithmetic;
     const height = Math.max(...lanes.map((powers) => powers.length));
     const rows: Power[][] = [];
@@ -107,13 +111,13 @@ export class ProductPlanner {
       const longest = boundOf(rows[start]);
       let total = 0;
       while (end < height && 2 * boundOf(rows[end]) > longest) total += boundOf(rows[end++]);
-      runs.push(this.run(rows.slice(start, end), Math.ceil(total / (end - start))));
+      runs.push(this.run(rows.slice(start, end), lowBits || Math.ceil(total / (end - start))));
     }
     const bits = height > 0 ? boundOf(rows[0]) : 1;
     const isHalved = products.length === 1 && lanes[1]?.length > 0;
     const factors = runs.reduce((sum, { method }) => sum + method.cost, isHalved ? 1 : 0);
     const cost = (bits - 1) * costs.square + Math.max(factors - 1, 0) + costs.read;
-    return { products, isHalved, runs, bits, cost };
+    return { products, isHalved, lowBits, runs, bits, cost };
   }
 
   private run(rows: Power[][], bits: number): Run {
@@ -133,7 +137,7 @@ export function* computePass(space: Workspace, pass: Pass, result: Register): St
     for (const run of pass.runs) {
       const rows: Row[] = [];
       for (const powers of run.rows) {
-        const row = segmentOf(space, powers, segment);
+        const row = segmentOf(space, powers, segment, pass.lowBits);
         if (row.bits > 0) rows.push(row);
         if (rows.length % 32 === 31) yield;
       }
@@ -145,20 +149,33 @@ export function* computePass(space: Workspace, pass: Pass, result: Register): St
   if (pass.isHalved) {
     const other = space.take();
     space.exchangeLanes(other, result);
+    yield* space.square(other, pass.lowBits);
     space.lanes.multiply(result, result, other);
     space.giveBack(other);
   }
 }
 
-function segmentOf(space: Workspace, powers: readonly Power[], segment: number): Row {
-  const bits = boundOf(powers);
-  const exponents = powers.map(({ exponent }) => {
+function segmentOf(
+  space: Workspace,
+  powers: readonly Power[],
+  segment: number,
+  lowBits: number,
+): Row {
+  const low = segment * SEGMENT_BITS;
+  const span = lowBits || SEGMENT_BITS;
+  const exponents = powers.map(({ exponent }, lane) => {
     const { magnitude } = space.digitsOf(exponent);
-    if (segment === 0 && bits <= SEGMENT_BITS) return magnitude;
-    return magnitude.subarray(segment * SEGMENT_WORDS, (segment + 1) * SEGMENT_WORDS);
+    const start = low + lane * lowBits;
+    const isWhole = start === 0 && exponent.bits <= span;
+    return isWhole ? magnitude : magnitude.subarray(start / 32, (start + span) / 32);
   });
   const bases = powers.map(({ entry }) => entry);
-  return { bases, exponents, bits: Math.min(bits - segment * SEGMENT_BITS, SEGMENT_BITS) };
+  return { bases, exponents, bits: Math.min(boundOf(powers) - low, span) };
+}
+
+/** Two lanes halve a lone power's factors, though not its squarings. Sliding windows do as well. */
+function isWorthSharing({ bits, secret }: Exponent): boolean {
+  return secret && bits > 128 && bits <= SEGMENT_BITS;
 }
 
 function knowledgeOf(rows: readonly Power[][]): Knowledge {

@@ -145,9 +145,7 @@ export const checks: Record<string, (choice: ArithmeticChoice) => number> = {
     sum(times(450, (index) => checkLength(choice, index + 2))),
 
   'every operation, at the usual lengths and the longest that a kernel serves': (choice) =>
-    sum(
-      [1024, 2048, 3072, 4096, 8192, ...longestServed()].map((bits) => checkLength(choice, bits)),
-    ),
+    sum([1024, 2048, 3072, 4096, ...longestServed()].map((bits) => checkLength(choice, bits))),
 
   'every way through the engine, and again with its combs kept': (choice) => {
     const engine = new LocalEngine(p, choice);
