@@ -18,8 +18,8 @@ const commonJs = join(dist, 'cjs');
  */
 const inject = {
   BigInt: [join(source, 'core', 'integers.ts'), 'toBigInt'],
-  TextEncoder: [join(source, 'core', 'platform.ts'), 'TextEncoder'],
-  TextDecoder: [join(source, 'core', 'platform.ts'), 'TextDecoder'],
+  TextEncoder: [join(source, 'platform.ts'), 'TextEncoder'],
+  TextDecoder: [join(source, 'platform.ts'), 'TextDecoder'],
 };
 
 /** @param {import('vite').BuildOptions} options */

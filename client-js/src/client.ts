@@ -1,154 +1,124 @@
-import { computeAlone, evaluateAlone } from './calls/alone.js';
-import { Call } from './calls/call.js';
-import { Fallback, UNAVAILABLE } from './calls/fallback.js';
-import {
-  readEvaluateOptions,
-  readExponentBits,
-  readJob,
-  readOperands,
-  readPrepareOptions,
-  readSecret,
-  requireNonZero,
-} from './calls/input.js';
-import { OneServer } from './calls/one-server.js';
-import { operationsOver } from './calls/operations.js';
-import { drawJobs, fillPool, readOrder } from './calls/pool.js';
-import { TwoServers } from './calls/two-servers.js';
-import { readSignal } from './core/abort.js';
-import { invalidConfig } from './core/errors.js';
-import type { ListJob, ListRoute } from './core/job.js';
-import { secureRandom } from './core/random.js';
-import { runAtOnce } from './core/steps.js';
-import type {
-  CallOptions,
-  Check,
-  Client,
-  ClientOptions,
-  ConnectionOptions,
-  Secret,
-  Server,
-  ServerInfo,
-} from './core/types.js';
-import { assemble, type Flat, flatten } from './formulas/flatten.js';
-import { readTree } from './formulas/tree.js';
-import { structureOf } from './groups/validation.js';
-import { LocalEngine } from './local/engine.js';
-import type { MaskGroup } from './protocols/both.js';
-import { cborWire } from './transport/cbor.js';
-import { Endpoints, readDuration } from './transport/endpoint.js';
-import { readInfo } from './transport/info.js';
+// The one client. Each method reads its arguments into a job, and hands that to an executor.
 
-/** What differs between one server and two. The first two methods refuse what cannot be done. */
-interface Servers {
-  readCheck(given: unknown, secret: Secret): Check;
-  maskGroup(baseInSubgroup: boolean): MaskGroup | undefined;
-  compute(
-    job: ListJob,
-    secret: Secret,
-    check: Check,
-    call: Call,
-    group?: MaskGroup,
-  ): Promise<bigint[]>;
-  evaluate(flat: Flat, check: Check, call: Call, group?: MaskGroup): Promise<bigint[]>;
-  precompute(jobs: readonly ListJob[], check: Check, call: Call): Promise<bigint[][]>;
-  prepare(masks: number, call: Call, group?: MaskGroup): Promise<void>;
+import { invalidConfig, invalidInput } from './core/errors.js';
+import { formulasOf, gridOf, someTerm } from './core/job.js';
+import { secureRandom } from './core/random.js';
+import { resumable } from './core/steps.js';
+import type { CallOptions, Local, LocalOptions } from './core/types.js';
+import { Call } from './executors/call.js';
+import type { Executor } from './executors/executor.js';
+import { here } from './executors/here.js';
+import { flatten, timesFactors } from './formulas/flatten.js';
+import {
+  batchList,
+  fixedBaseList,
+  type List,
+  productList,
+  readBase,
+  readList,
+} from './formulas/lists.js';
+import { Operands, type Setting } from './formulas/operands.js';
+import { readTree } from './formulas/tree.js';
+import { isOddPrime } from './groups/validation.js';
+import { LocalEngine } from './local/engine.js';
+import {
+  type Context,
+  readConfig,
+  readCount,
+  readFormulaOptions,
+  readListOptions,
+  readPoolOptions,
+  readPrepareOptions,
+} from './options.js';
+import { drawExponents, fillPool } from './pool.js';
+
+export interface Parts extends Context, Pick<Setting, 'isPrime'> {
+  readonly executor: Executor;
+  readonly engine: LocalEngine;
+  readonly deadlineMs?: number | undefined;
 }
 
-/** A client for two servers that do not collude, or for one. It contacts none before a call. */
-export function createClient(config: ClientOptions): Client {
-  const { servers, fallback, intercept } = config ?? {};
-  if (fallback !== undefined && fallback !== 'local') {
-    throw invalidConfig("fallback must be 'local', or absent.");
+/**
+ * Computes in this thread. The group is not validated: p may be any modulus from 1 up.
+ * `evaluate`, and any call that names a `secret`, does the same work for every value of a secret.
+ */
+export function createLocal(config: LocalOptions): Local {
+  const { group, arithmetic } = readConfig(config);
+  const { p, q } = group ?? {};
+  if (typeof p !== 'bigint' || p < 1n || (q !== undefined && (typeof q !== 'bigint' || q < 1n))) {
+    throw invalidConfig('createLocal needs a group whose p, and q if any, are positive bigints.');
   }
-  if (intercept !== undefined && typeof intercept !== 'function') {
-    throw invalidConfig('intercept must be a function.');
-  }
-  const deadlineMs = readDuration(config?.deadlineMs, 'deadlineMs');
-  const endpoints = new Endpoints(cborWire, config ?? {}, !fallback).oneOrTwo(servers);
-  const outages = fallback && new Fallback();
-  const group = runAtOnce(structureOf(config.group));
-  const engine = new LocalEngine();
-  const Mode = endpoints.length === 1 ? OneServer : TwoServers;
-  const remote: Servers = new Mode({ endpoints, intercept }, group, engine);
+  const engine = new LocalEngine(p, arithmetic);
+  const isPrime = resumable(isOddPrime(p, arithmetic));
+  return clientOf({ executor: here, engine, group: { p, q }, isLocal: true, isPrime });
+}
 
-  /** The servers' result, or this thread's if the client falls back. */
-  async function either<T>(call: Call, outsourced: () => Promise<T>, alone: () => Promise<T>) {
-    const outcome = await (outages ? outages.attempt(outsourced) : outsourced());
-    if (outcome !== UNAVAILABLE) return outcome;
-    call.statistics.fellBack = true;
-    return alone();
-  }
+export function clientOf(parts: Parts): Local {
+  const { executor, group, isLocal: isLenient, isPrime } = parts;
+  const { p } = group;
 
-  async function compute(
-    route: ListRoute,
-    bases: unknown,
-    exponents: unknown,
-    given?: CallOptions,
-  ) {
-    const options: Partial<CallOptions> = given ?? {};
-    const operands = readOperands(route, bases, exponents);
-    const secret = readSecret(options.secret);
-    const check = remote.readCheck(options.check, secret);
-    const bits = readExponentBits(options.exponentBits, group);
-    const inSubgroup = options.baseInSubgroup === true;
-    const maskGroup = secret === 'both' ? remote.maskGroup(inSubgroup) : undefined;
-    const call = new Call(options, operands.exponents.length, deadlineMs);
-
-    const secretBits = secret === 'exponent' || secret === 'both' ? bits : undefined;
-    const job = await call.run('blindingMs', readJob(operands, group.p, secretBits));
-    const alone = () => computeAlone([job], secret, engine, call);
-    const outsourced = async () => [await remote.compute(job, secret, check, call, maskGroup)];
-    const [results] = await (job.exponents.length > 0 ? either(call, outsourced, alone) : alone());
-    return call.succeed(results);
+  async function runList(read: () => List, options?: Partial<CallOptions>): Promise<bigint[]> {
+    const list = read();
+    const { secret, bits, hooks, ...wishes } = readListOptions(options, parts);
+    executor.admit({ ...wishes, secret, needsMasks: secret === 'both' });
+    return Call.perform(parts, hooks, list.length, async (call) => {
+      const job = await call.run('blindingMs', list.jobFor({ p, secret, bits, isLenient }));
+      return executor.run(job, wishes, call);
+    });
   }
 
   return {
-    ...operationsOver(compute),
+    batchExp: (bases, exponents, options) => runList(() => batchList(bases, exponents), options),
+    productExp: async (bases, exponents, options) =>
+      (await runList(() => productList(bases, exponents), options))[0],
+    fixedBaseExp: (base, exponents, options) =>
+      runList(() => fixedBaseList(base, exponents), options),
 
-    async evaluate(tree, given) {
-      const options = readEvaluateOptions(given);
+    async evaluate(tree, options) {
+      const { bits, hooks, ...wishes } = readFormulaOptions(options, parts);
       const { leaves, rebuild } = readTree(tree);
-      const check = remote.readCheck(options.check, 'exponent');
-      const defaultBits = readExponentBits(options.exponentBits, group);
-      const inSubgroup = options.baseInSubgroup === true;
-      const call = new Call(options, leaves.length, deadlineMs);
-
-      const flat = await call.run('blindingMs', flatten(leaves, { p: group.p, defaultBits }));
-      const maskGroup = flat.secretBases.length > 0 ? remote.maskGroup(inSubgroup) : undefined;
-      const alone = () => evaluateAlone(flat, engine, call);
-      const outsourced = () => remote.evaluate(flat, check, call, maskGroup);
-      const results = flat.job.terms.length > 0 ? await either(call, outsourced, alone) : [];
-      return call.succeed(rebuild(await call.run('checkingMs', assemble(flat, results))));
+      return Call.perform(parts, hooks, leaves.length, async (call) => {
+        const operands = new Operands({ p, defaultBits: bits, isPrime });
+        const { powers, bare } = await call.run(
+          'blindingMs',
+          flatten(leaves, operands, call.calculator),
+        );
+        const needsMasks = someTerm(powers, ({ base }) => base.secret);
+        executor.admit({ ...wishes, secret: 'exponent', needsMasks });
+        const results = await executor.run(formulasOf(powers), wishes, call);
+        return rebuild(await call.run('checkingMs', timesFactors(results, bare, call.calculator)));
+      });
     },
 
-    async prepare(given) {
-      const { masks, ...hooks } = readPrepareOptions(given);
-      // Whether the bases lie in the subgroup is asked of the call that uses the masks.
-      const maskGroup = masks > 0 ? remote.maskGroup(true) : undefined;
-      const call = new Call(hooks, masks, deadlineMs);
-      const outsourced = () => remote.prepare(masks, call, maskGroup);
-      call.succeed(await either(call, outsourced, async () => {}));
+    async prepare(options) {
+      const { masks, hooks } = readPrepareOptions(options);
+      // The check, and whether the bases lie in the subgroup, are asked of the call that uses them.
+      executor.admit({
+        check: 'none',
+        secret: 'both',
+        needsMasks: masks > 0,
+        baseInSubgroup: true,
+      });
+      return Call.perform(parts, hooks, masks, (call) => executor.prepare(masks, call));
     },
 
-    async precompute(bases, count, options) {
-      const order = readOrder(group, bases, count, options ?? {});
-      requireNonZero(order.bases);
-      const check = remote.readCheck(options?.check, 'exponent');
-      const call = new Call(options ?? {}, count, deadlineMs);
-
-      const jobs = await call.run('blindingMs', drawJobs(order, secureRandom()));
-      const alone = () => computeAlone(jobs, 'exponent', engine, call);
-      const outsourced = () => remote.precompute(jobs, check, call);
-      const results = await (count > 0 ? either(call, outsourced, alone) : alone());
-      return call.succeed(await call.run('checkingMs', fillPool(jobs, results)));
+    async precompute(givenBases, givenCount, options) {
+      const { bits, hooks, ...wishes } = readPoolOptions(options, parts);
+      const bases = readList(givenBases, 'bases').map((base, index) => ({
+        ...readBase(base, `bases[${index}]`, { p, secret: 'exponent', bits, isLenient }),
+        fixed: true,
+      }));
+      if (bases.length === 0) throw invalidInput('bases must name at least one base.');
+      const count = readCount(givenCount, 'count');
+      executor.admit({ ...wishes, secret: 'exponent', needsMasks: false });
+      return Call.perform(parts, hooks, count, async (call) => {
+        const exponents = await call.run(
+          'blindingMs',
+          drawExponents(count, group, bits, secureRandom()),
+        );
+        const job = await call.run('blindingMs', gridOf(bases, exponents));
+        return call.run('checkingMs', fillPool(exponents, await executor.run(job, wishes, call)));
+      });
     },
   };
-}
-
-/** Asks one server for its version, operator, back end, limits and routes. */
-export async function getServerInfo(
-  server: Server,
-  options: ConnectionOptions & { signal?: AbortSignal | undefined } = {},
-): Promise<ServerInfo> {
-  return readInfo(new Endpoints(cborWire, options).one(server), readSignal(options.signal));
 }

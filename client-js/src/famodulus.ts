@@ -1,18 +1,31 @@
 // The interface of famodulus-client 1.1, on twinexp's protocols and transport rules.
 
-import { Call } from './calls/call.js';
-import { readList } from './calls/input.js';
-import { outsource, type Task } from './calls/outsource.js';
 import { fromHex, toHex } from './core/codecs.js';
 import { invalidConfig, invalidInput } from './core/errors.js';
 import { bitLength, mod } from './core/integers.js';
-import { type ListJob, longestBits } from './core/job.js';
+import type { Job } from './core/job.js';
+import { Lru } from './core/lru.js';
+import { refuseNearMisses } from './core/names.js';
 import { mapSteps, type Steps } from './core/steps.js';
-import type { ClientOptions, ConnectionOptions } from './core/types.js';
+import type { Check, ClientOptions, ConnectionOptions } from './core/types.js';
+import { Call } from './executors/call.js';
+import { runInSlices } from './executors/slices.js';
+import { Split } from './executors/split.js';
+import { batchList, readList } from './formulas/lists.js';
 import { type Structure, structureOf } from './groups/validation.js';
-import { Endpoints, readDuration } from './transport/endpoint.js';
-import { modexpWire } from './transport/modexp.js';
+import { LocalEngine } from './local/engine.js';
+import { OF_CONNECTIONS } from './options.js';
+import {
+  type Connect,
+  connector,
+  type Endpoint,
+  readDuration,
+  requireApart,
+} from './transport/endpoint.js';
 import type { Link } from './transport/round.js';
+import { modexpWire } from './transport/wire/modexp.js';
+
+const KEPT_ENDPOINTS = 16;
 
 /** Base, exponent and modulus in hex. One that is missing comes from the defaults. */
 export interface Modexp {
@@ -62,10 +75,18 @@ export const FamodulusClient = function create(
   ...[servers, checked = false, brief = true, options = {}]: Settings
 ): FamodulusClient {
   // Settings are read in a call, since a bad one must reject and `servers` may be changed.
-  let known: Endpoints | undefined;
-  const endpoints = () => {
-    known ??= new Endpoints(modexpWire, options);
-    return known;
+  let connect: Connect | undefined;
+  const known = new Lru<string, Endpoint>(KEPT_ENDPOINTS);
+  const endpointAt = (index: number) => {
+    refuseNearMisses(options, ['deadlineMs', ...OF_CONNECTIONS], invalidConfig);
+    connect ??= connector(modexpWire, options);
+    const server = client.servers?.[index];
+    const key = JSON.stringify(server);
+    return known.set(key, known.get(key) ?? connect(server));
+  };
+  const pair = () => {
+    if (!(client.servers?.length >= 2)) throw invalidConfig('servers must list two servers.');
+    return requireApart([endpointAt(0), endpointAt(1)]);
   };
 
   const client: FamodulusClient = Object.assign(Object.create(create.prototype), {
@@ -77,10 +98,7 @@ export const FamodulusClient = function create(
       const [defaults, index] = typeof second === 'number' ? [{}, second] : [second, third];
       requireModexps(modexps);
       if (client.checked) throw invalidConfig('Direct algorithm does not support checking!');
-      const link = () => ({
-        endpoints: [endpoints().one(client.servers?.[index])],
-        allowZero: true,
-      });
+      const link = () => ({ endpoints: [endpointAt(index)], allowZero: true });
       return compute(modexps, defaults, { ...options, brief: client.brief }, link, openTask);
     },
 
@@ -89,9 +107,7 @@ export const FamodulusClient = function create(
         typeof second === 'boolean' ? [{}, second] : [second, third];
       requireModexps(modexps);
       if (typeof checked !== 'boolean') throw invalidInput('Checked must be boolean!');
-      const link = () => ({
-        endpoints: endpoints().pair(client.servers?.slice(0, 2)),
-      });
+      const link = () => ({ endpoints: pair() });
       return compute(modexps, defaults, { ...options, brief: client.brief }, link, (batch) =>
         hiddenTask(batch, checked),
       );
@@ -110,6 +126,12 @@ interface Batch {
   readonly indexes: number[];
 }
 
+interface Task {
+  readonly job: Job;
+  readonly group: Structure;
+  readonly check: Check;
+}
+
 function requireModexps(modexps: unknown): void {
   if (modexps === undefined) throw invalidInput('Missing modexps argument!');
 }
@@ -126,18 +148,27 @@ async function compute(
     return copyOf(modexp);
   });
   const link = linkOf();
-  const call = new Call({}, modexps.length, readDuration(deadlineMs, 'deadlineMs'));
-  const batches = await call.run('blindingMs', batchesOf(modexps, copyOf({ ...defaults })));
+  const limit = readDuration(deadlineMs, 'deadlineMs');
+  const batches = await runInSlices(batchesOf(modexps, copyOf({ ...defaults })));
   const tasks: Task[] = [];
-  for (const batch of batches) tasks.push(await call.run('blindingMs', taskOf(batch)));
-  const results = await outsource(tasks, link, call);
+  for (const batch of batches) tasks.push(await runInSlices(taskOf(batch)));
+
+  // Each modulus is a call of its own. If one fails, none gives a result.
+  const controller = new AbortController();
+  const calls = tasks.map(({ job, group, check }) => {
+    const parts = { engine: new LocalEngine(group.p), deadlineMs: limit };
+    return Call.perform(parts, { signal: controller.signal }, 0, (call) =>
+      new Split(link, group).run(job, { check, baseInSubgroup: false }, call),
+    );
+  });
+  const results = await Promise.all(calls).finally(() => controller.abort());
 
   const answers = new Array<ModexpResult>(modexps.length);
   for (const [position, { indexes }] of batches.entries()) {
     const write = mapSteps(indexes, (index, i) => {
       answers[index] = { ...(!brief && echo(modexps[index])), r: toHex(results[position][i]) };
     });
-    await call.run('checkingMs', write);
+    await runInSlices(write);
   }
   return answers;
 }
@@ -169,10 +200,10 @@ function* batchesOf(modexps: readonly Modexp[], defaults: Modexp): Steps<Batch[]
   return [...batches.values()];
 }
 
-function* openTask({ modulus, bases, exponents }: Batch): Steps<Task> {
-  const exponentBits = yield* longestBits(exponents);
-  const job: ListJob = { route: 'batch', modulus, bases, exponents, exponentBits };
-  return { job, group: { p: modulus }, secret: 'none', check: 'none' };
+function* openTask({ modulus: p, bases, exponents }: Batch): Steps<Task> {
+  const setting = { p, secret: 'none', bits: 0, isLenient: true } as const;
+  const job = yield* batchList(bases, exponents).jobFor(setting);
+  return { job, group: { p, safe: false, verifiable: false }, check: 'none' };
 }
 
 /** The bound is the modulus's length, so every exponent is split modulo p-1, whatever its own. */
@@ -186,15 +217,15 @@ function* hiddenTask({ modulus, bases, indexes, ...batch }: Batch, checked: bool
     throw invalidInput(`modexps[${indexes[0]}].m must be an odd prime of at most 16384 bits.`);
   }
   const exponents = yield* mapSteps(batch.exponents, (exponent) => mod(exponent, modulus - 1n));
-  const job: ListJob = {
-    route: 'batch',
-    modulus,
-    bases,
-    exponents,
-    exponentBits: bitLength(modulus),
-  };
+  const setting = {
+    p: modulus,
+    secret: 'exponent',
+    bits: bitLength(modulus),
+    isLenient: false,
+  } as const;
+  const job = yield* batchList(bases, exponents).jobFor(setting);
   const check = !checked ? 'none' : group.verifiable ? 'verify' : { challenges: 1 };
-  return { job, group, secret: 'exponent', check };
+  return { job, group, check };
 }
 
 /** The fields that a modexp gave itself, as a server writes them. */

@@ -1,4 +1,5 @@
-export { createClient, getServerInfo } from './client.js';
+export { createLocal } from './client.js';
+export { createClient, getServerInfo } from './connect.js';
 export {
   fromBase64,
   fromBytes,
@@ -16,4 +17,3 @@ export { secret, visible } from './formulas/formula.js';
 export { groups, type NamedGroup } from './groups/named.js';
 export { canVerify, defineGroup } from './groups/validation.js';
 export { modPow } from './local/mod-pow.js';
-export { createLocal } from './local-client.js';

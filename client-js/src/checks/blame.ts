@@ -1,49 +1,44 @@
 // A failed check shows that somebody lied, but not who. Here each server's answers are tested
-// against its own requests, with no help from the other, so an honest server is never named.
+// against its own requests, with no help from the others, so an honest server is never named.
 
-import { type Job, type ListJob, resultCount } from '../core/job.js';
-import type { Answers, Question } from '../core/plan.js';
-import type { Random } from '../core/random.js';
+import { conceal, type Product } from '../core/job.js';
 import type { Steps } from '../core/steps.js';
-import { drawWeights, productOverBases } from './weights.js';
+import type { Answers, Question, Tools } from '../protocols/plan.js';
+import { drawWeights, overBases, overResults, weigh } from './weights.js';
 
-const WEIGHT_BITS = 32;
+/** These weights guard no result, and a miss costs only another pass. */
+const SEARCH_WEIGHT_BITS = 32;
 /** One pass misses a flipped sign half the time, and any other error less often. */
 const MAX_PASSES = 40;
 
-/** Computes a job in this thread. It must treat the operands as secrets, since shares are. */
-type Compute = (job: ListJob) => Steps<bigint[]>;
-
-/** The index of a server that gave a wrong answer. Cost: a local product for each question. */
-export function* findLiar(
+/** The servers that the first successful pass finds wrong. Cost: a local product for each question. */
+export function* findLiars(
   questions: readonly Question[],
   answers: Answers,
-  compute: Compute,
-  random: Random,
-): Steps<Question['server'] | undefined> {
-  for (let pass = 0; pass < MAX_PASSES; pass++) {
+  tools: Tools,
+): Steps<number[]> {
+  const liars = new Set<number>();
+  for (let pass = 0; pass < MAX_PASSES && liars.size === 0; pass++) {
     for (const question of questions) {
-      if (!(yield* fits(question.job, answers(question), compute, random))) return question.server;
+      const { server, job } = question;
+      if (liars.has(server) || (yield* fits(job.products, answers(question), tools))) continue;
+      liars.add(server);
     }
   }
-  return undefined;
+  return [...liars];
 }
 
-/** Whether ∏ z^r = ∏ x^(r·y), for a fresh weight r on each result z. */
+/** Whether ∏ z^r = ∏ x^(r·y), for a fresh weight r on each result z. Shares count as secrets. */
 function* fits(
-  job: Job,
+  products: readonly Product[],
   results: readonly bigint[],
-  compute: Compute,
-  random: Random,
+  { calculator, random }: Tools,
 ): Steps<boolean> {
-  const weights = yield* drawWeights(resultCount(job), WEIGHT_BITS, random);
-  const [left] = yield* compute({
-    route: 'product',
-    modulus: job.modulus,
-    bases: results,
-    exponents: weights.values,
-    exponentBits: weights.bits,
-  });
-  const [right] = yield* compute(yield* productOverBases(job, weights));
+  const weights = yield* drawWeights(products.length, SEARCH_WEIGHT_BITS, random);
+  const terms = yield* weigh(yield* conceal('base', products), weights);
+  const [left, right] = yield* calculator.compute([
+    yield* overResults(results, weights),
+    yield* overBases(terms),
+  ]);
   return left === right;
 }

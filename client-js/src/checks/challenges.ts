@@ -4,89 +4,69 @@
 
 import { checkFailed } from '../core/errors.js';
 import { toBigInt } from '../core/integers.js';
-import type { Job } from '../core/job.js';
-import { followedBy, type Hiding, type Plan, planUnchecked, together } from '../core/plan.js';
-import type { Random } from '../core/random.js';
+import { type Job, type Product, replaceEach, termsBy } from '../core/job.js';
 import { mapSteps, type Steps } from '../core/steps.js';
+import {
+  followedBy,
+  type Hiding,
+  type Plan,
+  planUnchecked,
+  type Tools,
+  together,
+} from '../protocols/plan.js';
 
-export function planChallenged(
+/** Requires that every operand on the hidden side is marked secret. */
+export function* planChallenged(
   job: Job,
   hiding: Hiding,
   challenges: number,
-  random: Random,
+  tools: Tools,
 ): Steps<Plan<bigint[]>> {
-  // The terms of a product have one answer, and the powers of one secret base have one mask. On
-  // the route `evaluate` results share exponents, so a challenge for just one would stand out.
-  const hasOwnItems =
-    job.route === 'batch' || (job.route === 'fixed-base' && hiding.secret === 'exponent');
   const slotSize = challenges + 1;
-  const drawPosition = () => Number(random.below(toBigInt(slotSize)));
-  return (hasOwnItems ? slotsOfItems : slotOfJobs)(job, hiding, slotSize, drawPosition);
+  const hasOwnItems = yield* isSeparable(job, hiding);
+  const items = hasOwnItems ? job.products.map((product) => [product]) : [job.products];
+  const positions = yield* mapSteps(items, () => Number(tools.random.below(toBigInt(slotSize))));
+
+  const versions: (readonly Product[])[] = [];
+  for (const [index, item] of items.entries()) {
+    for (let i = 0; i < slotSize; i++) {
+      versions.push(i === positions[index] ? item : yield* neutral(item, hiding));
+    }
+  }
+  // Whole versions are questions of their own, so that all are cut alike.
+  const jobs = hasOwnItems
+    ? [{ ...job, products: versions.flat(), items: job.items * slotSize }]
+    : versions.map((products) => ({ ...job, products }));
+  const plans: Plan<bigint[]>[] = [];
+  for (const each of jobs) plans.push(yield* planUnchecked(each, hiding, tools));
+
+  return followedBy(together(plans), function* (lists) {
+    const results = hasOwnItems ? lists[0].map((result) => [result]) : lists;
+    const slotAt = (index: number) => results.slice(index * slotSize, (index + 1) * slotSize);
+    return (yield* mapSteps(positions, (position, index) => open(slotAt(index), position))).flat();
+  });
 }
 
-function* slotsOfItems(
-  job: Job,
-  hiding: Hiding,
-  slotSize: number,
-  drawPosition: () => number,
-): Steps<Plan<bigint[]>> {
-  const positions = yield* mapSteps(job.exponents, drawPosition);
-  const challenge = neutral(job, hiding);
-
-  function* inSlots(real: readonly bigint[], other: readonly bigint[]): Steps<bigint[]> {
-    const spread: bigint[] = [];
-    for (let item = 0; item < real.length; item++) {
-      for (let i = 0; i < slotSize; i++) spread.push((i === positions[item] ? real : other)[item]);
-      yield;
-    }
-    return spread;
-  }
-
-  const bases = job.route === 'batch' ? yield* inSlots(job.bases, challenge.bases) : job.bases;
-  const exponents = yield* inSlots(job.exponents, challenge.exponents);
-  return followedBy(yield* planUnchecked({ ...job, bases, exponents }, hiding), (results) =>
-    mapSteps(positions, (position, item) =>
-      open(results.slice(item * slotSize, (item + 1) * slotSize), position, isOne),
-    ),
+/**
+ * Whether each product is an item. Where products have a secret in common the whole job is one item,
+ * since only real shares would recur, and so a challenge for one product would stand out.
+ */
+function* isSeparable({ kind, products }: Job, { side }: Hiding): Steps<boolean> {
+  return (
+    kind === 'list' && (yield* termsBy(side, products.flat())).every((own) => own.length === 1)
   );
 }
 
-function* slotOfJobs(
-  job: Job,
-  hiding: Hiding,
-  slotSize: number,
-  drawPosition: () => number,
-): Steps<Plan<bigint[]>> {
-  const position = drawPosition();
-  const challenge = neutral(job, hiding);
-  const plans: Plan<bigint[]>[] = [];
-  for (let i = 0; i < slotSize; i++) {
-    plans.push(yield* planUnchecked(i === position ? job : challenge, hiding));
-  }
-  const slot = together(plans);
-  return {
-    questions: slot.questions,
-    *finish(answers) {
-      return open(yield* slot.finish(answers), position, (results) => results.every(isOne));
-    },
-  };
+/** The products with the same public part, all of whose results are 1. */
+function neutral(products: readonly Product[], { side }: Hiding): Steps<Product[]> {
+  const value = side === 'base' ? 1n : 0n;
+  return replaceEach(side, products, (operand) => ({ ...operand, value }));
 }
 
-/** The job with the same public part, all of whose results are 1. */
-function neutral(job: Job, { secret }: Hiding): Job {
-  return secret === 'base'
-    ? { ...job, bases: job.bases.map(() => 1n) }
-    : { ...job, exponents: job.exponents.map(() => 0n) };
-}
-
-/** The real item of a slot, if all the others pass. */
-function open<T>(slot: readonly T[], position: number, passes: (result: T) => boolean): T {
-  if (!slot.every((result, i) => i === position || passes(result))) {
+/** The real results of a slot, if all the others are 1. */
+function open(slot: readonly bigint[][], position: number): bigint[] {
+  if (!slot.every((results, i) => i === position || results.every((result) => result === 1n))) {
     throw checkFailed('a challenge failed');
   }
   return slot[position];
-}
-
-function isOne(value: bigint): boolean {
-  return value === 1n;
 }

@@ -1,18 +1,20 @@
 import { checkFailed } from '../core/errors.js';
 import type { Job } from '../core/job.js';
-import type { Plan, Question } from '../core/plan.js';
 import { mapSteps } from '../core/steps.js';
+import type { Plan } from '../protocols/plan.js';
 
-/** With nothing to hide, both servers get the job itself. One honest server exposes any lie. */
-export function planCompared(job: Job): Plan<bigint[]> {
-  const first: Question = { server: 0, job };
-  const second: Question = { server: 1, job };
+/** With nothing to hide, every server gets the job itself. One honest server exposes any lie. */
+export function planCompared(job: Job, servers: number): Plan<bigint[]> {
+  const questions = Array.from({ length: servers }, (_, server) => ({ server, job }));
   return {
-    questions: [first, second],
-    finish: (answers) =>
-      mapSteps(answers(first), (result, index) => {
-        if (result !== answers(second)[index]) throw checkFailed('the two servers disagree');
+    questions,
+    finish(answers) {
+      const [first, ...others] = questions.map(answers);
+      return mapSteps(first, (result, index) => {
+        if (others.some((list) => list[index] !== result))
+          throw checkFailed('the servers disagree');
         return result;
-      }),
+      });
+    },
   };
 }

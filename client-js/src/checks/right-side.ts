@@ -1,130 +1,58 @@
 // How verification gets its right side R = ∏ x^(r·y), in the same round as the results. Whatever
 // is sent of R is shared afresh: scaling the job's own shares would show a server the weights.
 
-import { multiplyValues, PaddedArithmetic } from '../core/arithmetic.js';
-import {
-  type IndexedJob,
-  type Job,
-  type ListJob,
-  resultCount,
-  type Term,
-  termsOf,
-  withExponents,
-} from '../core/job.js';
-import {
-  followedBy,
-  type Hiding,
-  locally,
-  type Plan,
-  planUnchecked,
-  together,
-} from '../core/plan.js';
-import { groupSteps, type Steps } from '../core/steps.js';
-import { LocalEngine } from '../local/engine.js';
-import { planOpen } from '../protocols/open.js';
-import {
-  productOverBases,
-  productOverExponents,
-  type WeightedExponents,
-  type Weights,
-  weighExponents,
-} from './weights.js';
+import type { Calculator } from '../core/calculator.js';
+import { identityOf, type Product, termsBy } from '../core/job.js';
+import type { Steps } from '../core/steps.js';
+import type { Hiding } from '../protocols/plan.js';
+import { overBases, overExponents, type Weighted } from './weights.js';
 
 /** One power in this thread takes about as long as sending and raising so many more terms of R. */
 const MANY_BASES = 16;
 
-/** Both sides, unchecked. */
-export interface Sides {
-  readonly claimed: readonly bigint[];
-  readonly right: bigint;
+/** R is the product of both parts. */
+export interface RightSide {
+  /** One more product for the servers, or empty. */
+  readonly sent: Product;
+  /** What is computed here, while they work. */
+  readonly kept: Steps<bigint[]>;
 }
 
-export function* planWithRightSide(job: Job, hiding: Hiding, weights: Weights): Steps<Plan<Sides>> {
-  const plans =
-    job.route === 'evaluate'
-      ? yield* planInOneRequest(job, hiding, weights)
-      : [yield* planUnchecked(job, hiding), yield* planOwnProduct(job, hiding, weights)];
-  return sidesOf(job, plans);
-}
-
-/** With one server nothing can be hidden from it, so all of R is computed here. */
-export function* planWithOwnRightSide(job: ListJob, weights: Weights): Steps<Plan<Sides>> {
-  const product = yield* productOverBases(job, weights);
-  return sidesOf(job, [planOpen(job), locally(new LocalEngine().compute(product, 'both'))]);
-}
-
-function sidesOf(job: Job, plans: readonly Plan<bigint[]>[]): Plan<Sides> {
-  const count = resultCount(job);
-  return followedBy(together(plans), function* (lists) {
-    const arithmetic = new PaddedArithmetic(job.modulus);
-    const claimed: bigint[] = [];
-    let right = 1n;
-    // After the job's own results come the factors of R.
-    for (const result of lists.flat()) {
-      if (claimed.length < count) claimed.push(result);
-      else right = multiplyValues(arithmetic, right, result);
-      yield;
-    }
-    return { claimed, right };
-  });
-}
-
-function* planOwnProduct(job: ListJob, hiding: Hiding, weights: Weights): Steps<Plan<bigint[]>> {
-  if (hiding.secret === 'exponent') {
-    return yield* planUnchecked(yield* productOverBases(job, weights), hiding);
+/** With one server there is no `hiding`, so nothing of R can be sent. */
+export function* rightSideOf(
+  terms: readonly Weighted[],
+  hiding: Hiding | undefined,
+  calculator: Calculator,
+): Steps<RightSide> {
+  function* computeHere(byBase: readonly Weighted[], byExponent: readonly Weighted[]) {
+    const gathered = [yield* overBases(byBase), yield* overExponents(byExponent, calculator)];
+    return yield* calculator.compute([gathered.flat()]);
   }
-  // One secret base: R is a single power, which is cheaper than hiding it again.
-  if (job.route === 'fixed-base') return planHere(productOverBases(job, weights));
-  const classes = yield* groupSteps(termsOf(job), ({ exponent }) => job.exponents[exponent]);
-  return yield* planUnchecked(yield* productOverExponents(job, classes.values(), weights), hiding);
-}
 
-/** R is one more result of the job, but for the terms that are better computed here. */
-function* planInOneRequest(
-  job: IndexedJob,
-  hiding: Hiding,
-  weights: Weights,
-): Steps<Plan<bigint[]>[]> {
-  const kept = yield* widelySharedExponents(job);
-  const sent = job.terms.filter(({ exponent }) => !kept.has(exponent));
-  const classes = yield* groupSteps(sent, ({ base }) => base);
-  const extended = withResult(job, yield* weighExponents(job, classes.values(), weights));
-  return [
-    yield* planUnchecked(extended, hiding),
-    planHere(productOverExponents(job, kept.values(), weights)),
-  ];
+  if (hiding?.side === 'base') {
+    // With one secret base R is a single power, which is cheaper than hiding it again.
+    if (terms[0].base.fixed) return { sent: [], kept: computeHere(terms, []) };
+    return { sent: yield* overExponents(terms, calculator), kept: computeHere([], []) };
+  }
+  const [shared, others] = yield* partByExponent(terms);
+  return hiding
+    ? { sent: yield* overBases(others), kept: computeHere([], shared) }
+    : { sent: [], kept: computeHere(others, shared) };
 }
 
 /**
- * The terms of the exponents that many bases share, by exponent. Keeping those out of the request
- * costs a power here for each exponent, and saves an upload for each base that has no other term.
- * Where that does not pay, it gives none.
+ * The terms of the exponents that many bases share, and the others. Gathering by such an exponent
+ * costs one power, and saves a term for each base that has no other. Where that does not pay, all
+ * terms are others.
  */
-function* widelySharedExponents({ bases, terms }: IndexedJob): Steps<Map<number, Term[]>> {
-  const shared = yield* groupSteps(terms, ({ exponent }) => exponent);
-  const stillSent = new Set<number>();
-  for (const [exponent, own] of shared) {
-    if (own.length >= MANY_BASES) continue;
-    shared.delete(exponent);
-    for (const { base } of own) stillSent.add(base);
-    yield;
-  }
-  return bases.length - stillSent.size >= MANY_BASES * shared.size ? shared : new Map();
-}
-
-function withResult(job: IndexedJob, { bases, exponents, bounds }: WeightedExponents): IndexedJob {
-  const result = resultCount(job);
-  const terms = bases.map((base, i) => ({ result, base, exponent: job.exponents.length + i }));
-  return withExponents(
-    { ...job, terms: job.terms.concat(terms) },
-    job.exponents.concat(exponents),
-    job.bounds.concat(bounds),
-  );
-}
-
-function planHere(product: Steps<ListJob>): Plan<bigint[]> {
-  function* compute(): Steps<bigint[]> {
-    return yield* new LocalEngine().compute(yield* product, 'both');
-  }
-  return locally(compute());
+function* partByExponent(terms: readonly Weighted[]): Steps<(readonly Weighted[])[]> {
+  const classes = yield* termsBy('exponent', terms);
+  const shared = classes.filter((own) => own.length >= MANY_BASES);
+  if (shared.length === 0) return [[], terms];
+  const isShared = new Set(shared.flat());
+  const others = terms.filter((term) => !isShared.has(term));
+  const countBases = (some: readonly Weighted[]) =>
+    new Set(some.map(({ base }) => identityOf(base))).size;
+  const saved = countBases(terms) - countBases(others);
+  return saved >= MANY_BASES * shared.length ? [[...isShared], others] : [[], terms];
 }

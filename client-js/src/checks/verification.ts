@@ -1,77 +1,82 @@
-// The small-exponents test of Bellare, Garay and Rabin, whose right side two servers compute as
+// The small-exponents test of Bellare, Garay and Rabin, whose right side the servers compute as
 // well. For secret weights r and claimed powers u = x^y, it compares L = ∏ u^r with R = ∏ x^(r·y).
-// Requires a verifiable group: there, every error but a sign has an order above 2^64, and passes
-// with probability 2^-64 at most. Squaring the results removes the sign.
+// Requires a verifiable group: there, every error but a sign has an order above 2^WEIGHT_BITS, and
+// passes with probability 2^-WEIGHT_BITS at most. Squaring the results removes the sign.
 
-import {
-  type Arithmetic,
-  enterAll,
-  leaveAll,
-  multiplyValues,
-  PaddedArithmetic,
-  type Residue,
-} from '../core/arithmetic.js';
+import type { Calculator } from '../core/calculator.js';
 import { checkFailed } from '../core/errors.js';
-import { type Job, type ListJob, resultCount, termsOf } from '../core/job.js';
-import { followedBy, type Hiding, type Plan } from '../core/plan.js';
-import type { Random } from '../core/random.js';
+import {
+  conceal,
+  type Job,
+  type Product,
+  replaceEach,
+  secretBase,
+  unsignedSecret,
+  visibleExponent,
+} from '../core/job.js';
 import { mapSteps, type Steps } from '../core/steps.js';
-import { productOfPowers } from '../local/product.js';
-import { planWithOwnRightSide, planWithRightSide, type Sides } from './right-side.js';
-import { drawWeights, WEIGHT_BITS, type Weights } from './weights.js';
+import { WEIGHT_BITS } from '../groups/validation.js';
+import { planOpen } from '../protocols/open.js';
+import {
+  followedBy,
+  type Hiding,
+  locally,
+  type Plan,
+  planUnchecked,
+  type Tools,
+  together,
+} from '../protocols/plan.js';
+import { rightSideOf } from './right-side.js';
+import { drawWeights, overResults, weigh } from './weights.js';
 
 /**
- * A wrong result passes with probability 2^-weightBits at most. Requires every odd prime factor
- * of p-1 to be above 2^weightBits. Short weights serve to run through all cases in a toy group.
+ * With no `hiding`, one server sees the job as it is. Short weights serve to run through all cases
+ * in a toy group.
  */
-export function planVerified(
+export function* planVerified(
   job: Job,
-  hiding: Hiding,
-  random: Random,
+  hiding: Hiding | undefined,
+  tools: Tools,
   weightBits = WEIGHT_BITS,
 ): Steps<Plan<bigint[]>> {
-  const planSides = (halved: Job, weights: Weights) => planWithRightSide(halved, hiding, weights);
-  return planTested(job, planSides, random, weightBits);
-}
+  const { calculator, random } = tools;
+  const count = job.products.length;
+  const halved = yield* replaceEach('exponent', job.products, (y) => ({
+    ...y,
+    value: y.value >> 1n,
+  }));
+  const weights = yield* drawWeights(count, weightBits, random);
+  const { sent, kept } = yield* rightSideOf(yield* weigh(halved, weights), hiding, calculator);
+  const asked = { ...job, products: sent.length > 0 ? [...halved, sent] : halved };
+  const plan = hiding ? yield* planUnchecked(asked, hiding, tools) : planOpen(asked);
 
-/** The same for one server, and a job with nothing secret. */
-export function planVerifiedInTheOpen(
-  job: ListJob,
-  random: Random,
-  weightBits = WEIGHT_BITS,
-): Steps<Plan<bigint[]>> {
-  return planTested(job, planWithOwnRightSide, random, weightBits);
-}
-
-function* planTested<Kind extends Job>(
-  job: Kind,
-  planSides: (halved: Kind, weights: Weights) => Steps<Plan<Sides>>,
-  random: Random,
-  weightBits: number,
-): Steps<Plan<bigint[]>> {
-  const arithmetic = new PaddedArithmetic(job.modulus);
-  const halved = { ...job, exponents: yield* mapSteps(job.exponents, (y) => y >> 1n) };
-  const weights = yield* drawWeights(resultCount(job), weightBits, random);
-  const plan = yield* planSides(halved, weights);
-  return followedBy(plan, function* ({ claimed, right }) {
-    const roots = yield* enterAll(arithmetic, claimed);
-    const left = yield* productOfPowers(arithmetic, roots, weights.values, weights.bits);
-    const leftSquared = arithmetic.leave(arithmetic.multiply(left, left));
-    if (leftSquared !== multiplyValues(arithmetic, right, right)) {
-      throw checkFailed('verification failed');
-    }
-    return yield* restore(arithmetic, job, roots);
+  return followedBy(together([plan, locally(kept)]), function* ([claimed, own]) {
+    const roots = claimed.slice(0, count);
+    const right = [...claimed.slice(count), ...own];
+    const [left] = yield* calculator.compute([yield* overResults(roots, weights)]);
+    const squares = yield* calculator.multiply([
+      [left, left],
+      [...right, ...right],
+    ]);
+    if (squares[0] !== squares[1]) throw checkFailed('verification failed');
+    return yield* restore(job.products, roots, calculator);
   });
 }
 
-/** From u = x^(y >> 1) to x^y. It multiplies by x whatever the low bit is, and then selects. */
-function* restore(arithmetic: Arithmetic, job: Job, roots: readonly Residue[]): Steps<bigint[]> {
-  const results = yield* mapSteps(roots, (root) => arithmetic.multiply(root, root));
-  for (const { result, base, exponent } of termsOf(job)) {
-    const factor = arithmetic.enter(job.bases[base]);
-    const candidates = [results[result], arithmetic.multiply(results[result], factor)];
-    results[result] = candidates[Number(job.exponents[exponent] & 1n)];
-    yield;
-  }
-  return yield* leaveAll(arithmetic, results);
+/** From u = ∏ x^(y >> 1) to ∏ x^y, which is u² · ∏ x^b for the secret low bits b. */
+function* restore(
+  products: readonly Product[],
+  roots: readonly bigint[],
+  calculator: Calculator,
+): Steps<bigint[]> {
+  const two = visibleExponent(2n);
+  const lowBits = yield* replaceEach('exponent', yield* conceal('base', products), ({ value }) =>
+    unsignedSecret(value & 1n, 1),
+  );
+  return yield* calculator.compute(
+    yield* mapSteps(lowBits, (terms, i) => [
+      { base: secretBase(roots[i]), exponent: two },
+      ...terms,
+    ]),
+  );
 }

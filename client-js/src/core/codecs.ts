@@ -35,7 +35,10 @@ export function toBytes(value: bigint, length?: number): Uint8Array {
   if (requireBigInt(value, 'The value') < 0n) throw invalidInput('The value must not be negative.');
   const needed = bytesFor(bitLength(value));
   if (length !== undefined && !isIntegerIn(length, needed, MAX_BYTES)) {
-    throw invalidInput('The length must be a number of bytes that holds the value.');
+    throw invalidInput(
+      'The length must be a number of bytes that holds the value. Note that values.map(toBase64) ' +
+        'passes each index as a length: write values.map((value) => toBase64(value)), as for toBytes.',
+    );
   }
   return writeMagnitude(value, new Uint8Array(length ?? Math.max(needed, 1)));
 }

@@ -44,20 +44,6 @@ export function requireBits(bits: unknown, name: string): number {
   return bits;
 }
 
-/** Refuses an option that is not known, since a misspelt one would silently take its default. */
-export function requireOptions<Options extends object>(
-  given: Options | undefined,
-  known: readonly string[],
-): Partial<Options> {
-  const options = given ?? {};
-  if (typeof options !== 'object') throw invalidInput('The options must be an object.');
-  const unknown = Object.keys(options).find((name) => !known.includes(name));
-  if (unknown !== undefined) {
-    throw invalidInput(`${unknown} is not an option here. The options are: ${known.join(', ')}.`);
-  }
-  return options;
-}
-
 export function isIntegerIn(value: unknown, least: number, most: number): value is number {
   return Number.isInteger(value) && (value as number) >= least && (value as number) <= most;
 }

@@ -1,23 +1,28 @@
 // The one kind of work: products of powers, whose operands say whether they are secret.
 //
-// Two operands are the same only if they are one object. Which object stands in which term, the
+// Two secrets are the same only if they are one object. Which object stands in which term, the
 // bounds and the visible values are a job's shape, and are public. Nothing else may steer a choice.
 
 import { bitLength } from './integers.js';
+import { groupSteps, mapSteps, type Steps } from './steps.js';
 
-export interface Base {
-  /** Reduced. */
+export interface Operand {
   readonly value: bigint;
   readonly secret: boolean;
+  /** A share or a masked base. Alone it tells nothing, so it is the only secret that may be sent. */
+  readonly blinded?: boolean;
 }
 
-export interface Exponent {
-  readonly value: bigint;
+/** Its value is reduced. */
+export interface Base extends Operand {
+  /** Whether it is known to come with many exponents, so that a table of it pays. */
+  readonly fixed?: boolean;
+}
+
+export interface Exponent extends Operand {
   /** A public bound: |value| < 2^bits. Every size and every split follows from it. */
   readonly bits: number;
-  /** The sign is as secret as the rest, unless the exponent is `unsigned`. */
-  readonly secret: boolean;
-  /** Whether it is public that the value is not negative. */
+  /** Whether it is public that the value is not negative. Otherwise a secret's sign is secret. */
   readonly unsigned?: boolean;
 }
 
@@ -28,6 +33,29 @@ export interface Term {
 
 /** Its result is the product of its terms' powers, or 1 if it has none. */
 export type Product = readonly Term[];
+
+export interface Job {
+  /**
+   * How it was written. A `list` has independent items. A `grid` raises some fixed bases to the same
+   * exponents. In `formulas`, any operand may stand anywhere.
+   */
+  readonly kind: 'list' | 'grid' | 'formulas';
+  readonly products: readonly Product[];
+  /** The first so many products are items of a power or two. Any others may be long. */
+  readonly items: number;
+}
+
+export function formulasOf(products: readonly Product[]): Job {
+  return { kind: 'formulas', products, items: 0 };
+}
+
+/** Each base to each exponent, base by base. */
+export function* gridOf(bases: readonly Base[], exponents: readonly Exponent[]): Steps<Job> {
+  const products: Product[] = [];
+  for (const base of bases)
+    yield* mapSteps(exponents, (exponent) => products.push([{ base, exponent }]));
+  return { kind: 'grid', products, items: products.length };
+}
 
 export function visibleBase(value: bigint): Base {
   return { value, secret: false };
@@ -49,4 +77,53 @@ export function unsignedSecret(value: bigint, bits: number): Exponent {
 /** The largest bound among some terms. */
 export function boundOver(terms: readonly Term[]): number {
   return terms.reduce((most, { exponent }) => Math.max(most, exponent.bits), 0);
+}
+
+/** What tells operands apart: a visible one's value, and never a secret's. */
+export function identityOf<Kind extends Operand>(operand: Kind): Kind | bigint {
+  return operand.secret ? operand : operand.value;
+}
+
+/** Whether an operand must not leave the client as it is. */
+export function isExposed({ secret, blinded }: Operand): boolean {
+  return secret && !blinded;
+}
+
+export function someTerm(products: readonly Product[], test: (term: Term) => boolean): boolean {
+  return products.some((terms) => terms.some(test));
+}
+
+/** The terms of each distinct base or exponent, in the order of first use. */
+export function* termsBy<T extends Term>(side: keyof Term, terms: Iterable<T>): Steps<T[][]> {
+  return [...(yield* groupSteps(terms, (term) => identityOf<Operand>(term[side]))).values()];
+}
+
+/** The same shape with other bases or exponents. `replace` is asked once for each distinct one. */
+export function* replaceEach<Side extends keyof Term>(
+  side: Side,
+  products: readonly Product[],
+  replace: (operand: Term[Side]) => Term[Side],
+): Steps<Product[]> {
+  const known = new Map<Operand | bigint, Term[Side]>();
+  const replaced: Product[] = [];
+  for (const terms of products) {
+    const product = yield* mapSteps(terms, (term) => {
+      const identity = identityOf(term[side]);
+      const operand = known.get(identity) ?? replace(term[side]);
+      known.set(identity, operand);
+      return { ...term, [side]: operand };
+    });
+    replaced.push(product);
+  }
+  return replaced;
+}
+
+/** Marks every base or exponent as secret. The local engine then keeps no table of a base. */
+export function conceal(side: keyof Term, products: readonly Product[]): Steps<Product[]> {
+  return replaceEach(side, products, (operand) => ({ ...operand, secret: true }));
+}
+
+/** Each product, with the terms of the other list's product at the same place. */
+export function joined(left: readonly Product[], right: readonly Product[]): Product[] {
+  return left.map((terms, index) => terms.concat(right[index]));
 }

@@ -1,7 +1,5 @@
 // The public types.
 
-import type { Route } from './job.js';
-
 export interface Group {
   /** The prime modulus. */
   readonly p: bigint;
@@ -31,10 +29,15 @@ export interface ConnectionOptions {
   allowInsecureHttp?: boolean | undefined;
 }
 
-export interface ClientOptions extends ConnectionOptions {
+export interface LocalOptions {
+  group: Group;
+  /** Default: `'auto'`, which is the WebAssembly kernel where it runs, and else BigInt. */
+  arithmetic?: 'auto' | 'wasm' | 'bigint' | undefined;
+}
+
+export interface ClientOptions extends LocalOptions, ConnectionOptions {
   /** Two servers, whose operators do not collude. Or one, which speeds up fewer kinds of work. */
   servers: readonly Server[];
-  group: Group;
   /**
    * The time from the start of a call by which the servers must have answered all of it. After
    * that the call is `UNREACHABLE`, or falls back. Default: none.
@@ -45,16 +48,20 @@ export interface ClientOptions extends ConnectionOptions {
   intercept?: Intercept | undefined;
 }
 
-export interface PrecomputeOptions {
-  /** Default: `'verify'`. */
-  check?: Check | undefined;
-  /** A public bound on the length of secret exponents. Default: the length of q, or else of p. */
-  exponentBits?: number | undefined;
+/** The options that every call takes. */
+export interface Hooks {
   signal?: AbortSignal | undefined;
   /** `done` rises to `total`, the number of exponents or formulas, and reaches it on success. */
   onProgress?: ((done: number, total: number) => void) | undefined;
   /** Called once, just before the call succeeds. */
   onStatistics?: ((statistics: Statistics) => void) | undefined;
+}
+
+export interface PrecomputeOptions extends Hooks {
+  /** Default: `'verify'`. */
+  check?: Check | undefined;
+  /** A public bound on the length of secret exponents. Default: the length of q, or else of p. */
+  exponentBits?: number | undefined;
 }
 
 export interface EvaluateOptions extends PrecomputeOptions {
@@ -69,8 +76,7 @@ export interface CallOptions extends EvaluateOptions {
   secret: Secret;
 }
 
-export interface PrepareOptions
-  extends Pick<PrecomputeOptions, 'signal' | 'onProgress' | 'onStatistics'> {
+export interface PrepareOptions extends Hooks {
   /** How many masks the client should hold. A call uses up one for each secret base. Default: 0. */
   masks?: number | undefined;
 }
@@ -107,6 +113,8 @@ export interface Statistics {
   requests: number;
   bytesSent: number;
   bytesReceived: number;
+  /** How many of those requests had to follow each other: one for each round, or more if it is cut. */
+  roundTrips: number;
   /** This thread's work on blinding and encoding. */
   blindingMs: number;
   waitingMs: number;
@@ -114,6 +122,10 @@ export interface Statistics {
   checkingMs: number;
   /** Whether the local fallback gave the results. */
   fellBack: boolean;
+  /** What this thread computed on. */
+  arithmetic: 'wasm-fma' | 'wasm' | 'bigint';
+  /** What the cost model expected of each way, if it had the choice. */
+  forecast?: { localMs: number; outsourcedMs: number };
 }
 
 export interface Client {
@@ -171,10 +183,13 @@ export interface PoolEntry {
   readonly powers: bigint[];
 }
 
+/** The last name of a server's POST route. */
+export type Route = 'batch' | 'product' | 'fixed-base' | 'evaluate';
+
 /** One request, as its server reads it. */
 export interface ServerRequest {
   /** An index into `servers`. */
-  readonly server: 0 | 1;
+  readonly server: number;
   readonly route: Route;
   readonly modulus: bigint;
   /** A fixed-base request has one. */

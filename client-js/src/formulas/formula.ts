@@ -1,11 +1,12 @@
 // What a caller holds is an empty, frozen handle. Its content lives in a map of this module, so
 // that no log or JSON of a handle shows a value.
 
-import { invalidInput, requireBigInt, requireBits, requireOptions } from '../core/errors.js';
+import { invalidInput, requireBigInt, requireBits } from '../core/errors.js';
+import { refuseUnknown } from '../core/names.js';
 import type { Formula, SecretHandle } from '../core/types.js';
 
-export type Node = Operand | Power | Product;
-export type Operand = VisibleNode | SecretNode;
+export type Node = NumberNode | Power | Product;
+export type NumberNode = VisibleNode | SecretNode;
 
 interface Sized {
   /** The number of nodes, with a shared one counted at each use. */
@@ -36,6 +37,7 @@ interface Product extends Sized {
   readonly right: Node;
 }
 
+const KINDS: readonly unknown[] = ['visible', 'secret', 'power', 'product'];
 const nodes = new WeakMap<object, Node>();
 
 class Handle<Kind extends Node['kind']> implements Formula {
@@ -49,7 +51,7 @@ class Handle<Kind extends Node['kind']> implements Formula {
 
   pow(given: SecretHandle | bigint): Formula {
     const base = requireNode(this, 'A base');
-    const exponent = nodeOf(typeof given === 'bigint' ? secret(given) : given);
+    const exponent = nodeOf(typeof given === 'bigint' ? secret(given) : given, 'An exponent');
     if (exponent?.kind !== 'secret') {
       throw invalidInput('An exponent must be secret(y) or a bigint. It is always hidden.');
     }
@@ -74,7 +76,7 @@ export function visible(value: bigint): Formula {
  * The servers see which handle stands where. Never choose a handle, or `bits`, by a secret.
  */
 export function secret(value: bigint, options?: { bits?: number | undefined }): SecretHandle {
-  const { bits } = requireOptions(options, ['bits']);
+  const { bits } = refuseUnknown(options, ['bits']);
   return new Handle({
     kind: 'secret',
     value: requireBigInt(value, 'A secret value'),
@@ -83,12 +85,18 @@ export function secret(value: bigint, options?: { bits?: number | undefined }): 
   });
 }
 
-export function nodeOf(handle: unknown): Node | undefined {
-  return nodes.get(handle as object);
+/** A handle's content. Refuses what only looks like a handle, and gives nothing for anything else. */
+export function nodeOf(handle: unknown, name: string): Node | undefined {
+  const node = nodes.get(handle as object);
+  if (node || !KINDS.includes((handle as Partial<Formula> | null)?.kind)) return node;
+  throw invalidInput(
+    `${name} is not the formula itself that this copy of twinexp made. It may come from a second ` +
+      "copy (import and require give two), or be a store's proxy of it, or a clone.",
+  );
 }
 
 function requireNode(handle: unknown, name: string): Node {
-  const node = nodeOf(handle);
+  const node = nodeOf(handle, name);
   if (!node) throw invalidInput(`${name} must be visible(x), secret(x) or a formula of those.`);
   return node;
 }

@@ -24,7 +24,7 @@ export function readTree<T>(tree: T): { leaves: Leaf[]; rebuild: Rebuild<Evaluat
   let size = 0;
 
   function read(part: unknown, path: string, depth: number): Rebuild<unknown> {
-    const node = nodeOf(part);
+    const node = nodeOf(part, path);
     size += node?.size ?? 1;
     if (size > MAX_NODES) {
       throw invalidInput(`The tree has more than ${MAX_NODES} parts once it is written out.`);

@@ -1,9 +1,9 @@
+import type { Calculator } from '../core/calculator.js';
 import { bitLength } from '../core/integers.js';
-import type { IndexedJob } from '../core/job.js';
+import { type Product, secretBase, termsBy, visibleExponent } from '../core/job.js';
 import { Lru } from '../core/lru.js';
-import { groupSteps, type Steps } from '../core/steps.js';
+import type { Steps } from '../core/steps.js';
 import type { Group } from '../core/types.js';
-import { binaryPower } from './primes.js';
 
 /** A test costs one power, and makes each share of that base's exponents 129 bits shorter. */
 const MANY_TERMS = 16;
@@ -14,32 +14,27 @@ const KEPT_VERDICTS = 256;
 /** Which bases a client knows, by its own test, to lie in the subgroup of order q. */
 export class Membership {
   private readonly verdicts = new Lru<bigint, boolean>(KEPT_VERDICTS);
-  readonly group: Group;
+  private readonly group: Group;
 
   constructor(group: Group) {
     this.group = group;
   }
 
-  /**
-   * The indexes of g, and of the bases that are worth a test and pass it. It skips the masked bases
-   * even if one happens to be g. Leaks the others, so they must be visible.
-   */
-  *membersOf(job: IndexedJob, masked: ReadonlySet<number>): Steps<Set<number>> {
+  /** The visible bases with secret exponents that are worth a test, and pass it. */
+  *membersOf(products: readonly Product[], calculator: Calculator): Steps<Set<bigint>> {
     const { p, q, g } = this.group;
-    const members = new Set<number>();
-    if (q === undefined) return members;
-    const isShort = LEAST_RATIO * bitLength(q) <= bitLength(p);
-    for (const [index, terms] of yield* groupSteps(job.terms, ({ base }) => base)) {
-      if (masked.has(index)) continue;
-      const base = job.bases[index];
-      const isWorthTesting = isShort && terms.length >= MANY_TERMS;
-      if (base === g || (isWorthTesting && (yield* this.test(base, q)))) members.add(index);
+    const members = new Set<bigint>();
+    if (q === undefined || LEAST_RATIO * bitLength(q) > bitLength(p)) return members;
+    const candidates = products
+      .flat()
+      .filter(({ base, exponent }) => !base.secret && exponent.secret);
+    for (const terms of yield* termsBy('base', candidates)) {
+      const { value } = terms[0].base;
+      if (value === g || terms.length < MANY_TERMS) continue;
+      const test = [{ base: secretBase(value), exponent: visibleExponent(q) }];
+      const verdict = this.verdicts.get(value) ?? (yield* calculator.compute([test]))[0] === 1n;
+      if (this.verdicts.set(value, verdict)) members.add(value);
     }
     return members;
-  }
-
-  private *test(base: bigint, q: bigint): Steps<boolean> {
-    const verdict = this.verdicts.get(base) ?? (yield* binaryPower(base, q, this.group.p)) === 1n;
-    return this.verdicts.set(base, verdict);
   }
 }

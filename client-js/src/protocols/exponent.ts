@@ -1,32 +1,31 @@
-import { boundAt, termsOf, withExponents } from '../core/job.js';
-import type { Hiding } from '../core/plan.js';
-import type { Random } from '../core/random.js';
+import { type Exponent, identityOf, type Product, replaceEach, termsBy } from '../core/job.js';
+import type { Hiding, Tools } from './plan.js';
 import type { SplitRule } from './splits.js';
 
 /**
- * Hides each exponent as two summands (Mainini and Haenni, "Outsourcing Modular Exponentiation in
+ * Hides each exponent as a sum (Mainini and Haenni, "Outsourcing Modular Exponentiation in
  * Cryptographic Web Applications", Algorithm 2). Each server learns the base and one summand.
  * An exponent is split once, however many terms it stands in.
  */
-export function hideExponents(rule: SplitRule, random: Random): Hiding {
+export function hideExponents(shares: number, rule: SplitRule, { random }: Tools): Hiding {
   return {
-    secret: 'exponent',
-    *share(job) {
-      const inSubgroup = job.exponents.map(() => true);
-      for (const { base, exponent } of termsOf(job)) {
-        if (!rule.hasOrderQ(job.bases[base], base)) inSubgroup[exponent] = false;
+    side: 'exponent',
+    *share(products) {
+      const summands = new Map<Exponent | bigint, Exponent[]>();
+      for (const terms of yield* termsBy('exponent', products.flat())) {
+        const [{ exponent }] = terms;
+        const { bits, share } = rule(terms, shares);
+        const blinded = (value: bigint) => ({ value, bits, secret: true, blinded: true });
+        summands.set(identityOf(exponent), share(exponent.value, random).map(blinded));
         yield;
       }
-      const first: bigint[] = [];
-      const second: bigint[] = [];
-      const bounds: number[] = [];
-      for (let index = 0; index < job.exponents.length; index++) {
-        const split = rule.splitFor(boundAt(job, index), inSubgroup[index]);
-        [first[index], second[index]] = split.share(job.exponents[index], random);
-        bounds[index] = split.bits;
-        yield;
+
+      const shared: Product[][] = [];
+      for (let server = 0; server < shares; server++) {
+        const shareOf = (y: Exponent) => (summands.get(identityOf(y)) as Exponent[])[server];
+        shared.push(yield* replaceEach('exponent', products, shareOf));
       }
-      return [withExponents(job, first, bounds), withExponents(job, second, bounds)];
+      return shared;
     },
   };
 }

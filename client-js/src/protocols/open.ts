@@ -1,6 +1,6 @@
 import type { Job } from '../core/job.js';
-import type { Plan, Question } from '../core/plan.js';
 import { mapSteps } from '../core/steps.js';
+import type { Plan, Question } from './plan.js';
 
 /** Hides nothing, and takes the first server's word for the results. */
 export function planOpen(job: Job): Plan<bigint[]> {

@@ -1,14 +1,13 @@
 import { invalidConfig, isIntegerIn, TwinexpError } from '../core/errors.js';
-import { Lru } from '../core/lru.js';
+import { refuseNearMisses } from '../core/names.js';
 import type { ConnectionOptions, Server, ServerInfo } from '../core/types.js';
+import { Uplink } from './http/uplink.js';
 import { Shared } from './shared.js';
-import { Uplink } from './uplink.js';
-import type { Wire } from './wire.js';
+import type { Wire } from './wire/wire.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 /** Timers overflow beyond this, which is over 24 days. */
 const MAX_TIMER_MS = 0x7fff_ffff;
-const KEPT_ENDPOINTS = 16;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** What a client's servers have in common. */
@@ -33,59 +32,40 @@ export interface Endpoint extends Connection {
   lastOutage?: TwinexpError;
 }
 
-/** A client's servers. The same server gives the same endpoint, so calls share what they learn. */
-export class Endpoints {
-  private readonly known = new Lru<string, Endpoint>(KEPT_ENDPOINTS);
-  private readonly connection: Connection;
-  private readonly allowInsecureHttp: boolean;
+/** Gives the endpoint of a server. All that come from one such function share a link. */
+export type Connect = (server: Server) => Endpoint;
 
-  constructor(wire: Wire, options: ConnectionOptions, isPatient = true) {
-    const timeoutMs = readDuration(options.timeoutMs, 'timeoutMs') ?? DEFAULT_TIMEOUT_MS;
-    this.connection = { wire, uplink: new Uplink(timeoutMs), timeoutMs, isPatient };
-    this.allowInsecureHttp = options.allowInsecureHttp === true;
-  }
-
-  one(server: Server): Endpoint {
-    const given = isUrl(server) ? { url: server, headers: {} } : server;
-    const { protocol, hostname, origin, pathname } = parseUrl(given?.url);
-    if (protocol === 'http:' && !LOOPBACK.test(hostname) && !this.allowInsecureHttp) {
+export function connector(wire: Wire, options: ConnectionOptions, isPatient = true): Connect {
+  const timeoutMs = readDuration(options.timeoutMs, 'timeoutMs') ?? DEFAULT_TIMEOUT_MS;
+  const connection = { wire, uplink: new Uplink(timeoutMs), timeoutMs, isPatient };
+  return (server) => {
+    const given = isUrl(server)
+      ? { url: server }
+      : refuseNearMisses(server, ['url', 'headers'], invalidConfig);
+    const { protocol, hostname, origin, pathname } = parseUrl(given.url);
+    if (protocol === 'http:' && !LOOPBACK.test(hostname) && options.allowInsecureHttp !== true) {
       throw invalidConfig(
         `${origin} is not HTTPS, and whoever reads both links learns the secrets. ` +
           'Use HTTPS, or set allowInsecureHttp.',
       );
     }
-    const url = origin + pathname.replace(/^\/$/, '');
-    const headers = parseHeaders(given.headers);
-    const key = JSON.stringify([url, headers]);
-    const endpoint = this.known.get(key) ?? {
-      ...this.connection,
-      url,
-      headers,
+    return {
+      ...connection,
+      url: origin + pathname.replace(/^\/$/, ''),
+      headers: parseHeaders(given.headers),
       description: new Shared(),
       served: 0,
       shortestShareBits: Infinity,
     };
-    return this.known.set(key, endpoint);
-  }
+  };
+}
 
-  oneOrTwo(servers: readonly Server[]): Endpoint[] {
-    if (!Array.isArray(servers) || (servers.length !== 1 && servers.length !== 2)) {
-      throw invalidConfig('servers must list one server, or two.');
-    }
-    return servers.length === 1 ? [this.one(servers[0])] : this.pair(servers);
-  }
-
-  pair(servers: readonly Server[]): [Endpoint, Endpoint] {
-    if (!Array.isArray(servers) || servers.length !== 2) {
-      throw invalidConfig('servers must list exactly two servers.');
-    }
-    const [first, second] = [this.one(servers[0]), this.one(servers[1])];
-    const { origin } = new URL(first.url);
-    if (origin === new URL(second.url).origin) {
-      throw invalidConfig(`Both servers are at ${origin}, which would get both shares.`);
-    }
-    return [first, second];
-  }
+/** Refuses two servers of one origin. */
+export function requireApart(endpoints: readonly Endpoint[]): readonly Endpoint[] {
+  const origins = endpoints.map(({ url }) => new URL(url).origin);
+  const twice = origins.find((origin, index) => origins.indexOf(origin) < index);
+  if (twice) throw invalidConfig(`Two servers are at ${twice}, which would get both shares.`);
+  return endpoints;
 }
 
 /** An optional setting in milliseconds, cut to what a timer can count. */
@@ -105,7 +85,7 @@ function isUrl(server: Server): server is string | URL {
   return typeof server === 'string' || typeof (server as URL | null)?.href === 'string';
 }
 
-function parseUrl(text: string | URL): URL {
+function parseUrl(text: string | URL = ''): URL {
   let url: URL | undefined;
   try {
     url = new URL(text);

@@ -1,22 +1,19 @@
-// What the client sends to its servers: questions, and the greeting that opens the way for them.
+// Puts a round's questions to its servers. Every operand that leaves the client passes through here.
 
 import { throwIfAborted } from '../core/abort.js';
-import { multiplyValues, PaddedArithmetic } from '../core/arithmetic.js';
-import { TwinexpError } from '../core/errors.js';
+import type { Calculator } from '../core/calculator.js';
 import { bitLength } from '../core/integers.js';
-import { emptyJob, type Job, resultCount, termCount } from '../core/job.js';
-import type { Answers, Question } from '../core/plan.js';
-import type { Report, Steps } from '../core/steps.js';
-import type { Limits, ServerRequest } from '../core/types.js';
+import { isExposed, type Job, someTerm } from '../core/job.js';
+import { mapSteps, type Report, type Steps } from '../core/steps.js';
+import type { ServerRequest } from '../core/types.js';
+import type { Answers, Question } from '../protocols/plan.js';
 import { badResponse, type Endpoint } from './endpoint.js';
+import { REQUESTS_IN_FLIGHT } from './http/uplink.js';
 import type { Offer } from './info.js';
-import { expectedWork, type Part, partsOf } from './parts.js';
-import { send, sendInTurn } from './resend.js';
+import { type Part, partsOf } from './parts.js';
 import { type Caller, type Link, Round } from './round.js';
-import { outputsOf } from './wire.js';
+import { canCarry, lacksRoute, sectionsOf } from './routes.js';
 
-/** Enough that a server has the next request while it computes one. */
-const REQUESTS_IN_FLIGHT = 4;
 /** A shorter operand is public, or belongs to a toy group. */
 const LEAST_SHARE_BITS = 128;
 
@@ -26,7 +23,7 @@ export interface Watcher {
   onSent(): void;
 }
 
-/** Puts one round of questions to the servers. The first failure cancels all of it. */
+/** The first failure cancels the whole round. */
 export async function exchange(
   link: Link,
   questions: readonly Question[],
@@ -34,124 +31,103 @@ export async function exchange(
   watcher: Watcher,
 ): Promise<Answers> {
   const round = new Round(link, call);
-  const asking = new Asking(round, questions, watcher);
-  if (questions.length > 0) await round.run((offers) => asking.askAll(offers));
-  return (question) => {
-    const results = asking.answers.get(question);
-    if (!results) throw new RangeError('That question was not put to a server.');
-    return results;
-  };
-}
-
-/**
- * Sends an empty job to each route of each server. That opens the connections, and has a browser do
- * its CORS preflights, which it remembers URL by URL.
- */
-export async function greet(link: Link, modulus: bigint, call: Caller): Promise<void> {
-  const round = new Round(link, call);
-  const greetOne = (endpoint: Endpoint, { routes }: Offer) =>
-    routes.map(async (route) => {
-      const { url, wire } = endpoint;
-      const job = { ...emptyJob(modulus), route, bases: route === 'fixed-base' ? [1n] : [] };
-      const body = await call.run('blindingMs', wire.encode(job));
-      const { signal } = round;
-      await send(endpoint, {
-        url: wire.urlOf(url, route),
-        mediaType: wire.mediaType,
-        body,
-        signal,
-      });
-    });
-  await round.run((offers) =>
-    round.withEach((endpoint, server) => Promise.all(greetOne(endpoint, offers[server]))),
-  );
-}
-
-interface Answered extends Part {
-  readonly results: readonly bigint[];
+  const asking = new Asking(round, watcher);
+  const cuts = await round.run(async () => asking.askAll(questions, await round.offers()));
+  const answers = new Map<Question, readonly bigint[]>();
+  for (const [question, parts] of cuts) {
+    const joined = join(question.job, parts, asking.answers, call.calculator);
+    answers.set(question, await call.run('checkingMs', joined));
+  }
+  return (question) => answers.get(question) as readonly bigint[];
 }
 
 class Asking {
-  readonly answers = new Map<Question, readonly bigint[]>();
+  readonly answers = new Map<Part, readonly bigint[]>();
   private readonly round: Round;
-  private readonly questions: readonly Question[];
   private readonly watcher: Watcher;
   private serversToSend: number;
   private totalWork = 0;
   private doneWork = 0;
 
-  constructor(round: Round, questions: readonly Question[], watcher: Watcher) {
+  constructor(round: Round, watcher: Watcher) {
     this.round = round;
-    this.questions = questions;
     this.watcher = watcher;
     this.serversToSend = round.link.endpoints.length;
   }
 
-  async askAll(offers: readonly Offer[]): Promise<void> {
-    for (const { server, job } of this.questions) {
-      if (!offers[server].routes.includes(job.route)) {
-        throw lacksRoute(this.round.link.endpoints[server], job);
+  /** Gives the parts that each question was cut into, once all are answered. */
+  async askAll(questions: readonly Question[], offers: readonly Offer[]) {
+    const { link, call } = this.round;
+    const cuts = new Map<Question, Part[]>();
+    const queues = link.endpoints.map((): Part[] => []);
+    for (const question of questions) {
+      const parts = await call.run('blindingMs', this.cut(question, offers[question.server]));
+      cuts.set(question, parts);
+      for (const part of parts) {
+        queues[question.server].push(part);
+        this.totalWork += part.work;
       }
-      this.totalWork += expectedWork(job);
     }
-    await this.round.withEach((_, server) => this.ask(server, offers[server].limits));
+    const longest = Math.max(...queues.map(({ length }) => length));
+    call.statistics.roundTrips += Math.ceil(longest / REQUESTS_IN_FLIGHT);
+    await this.round.withEach((endpoint, server) => this.ask(endpoint, queues[server]));
+    return cuts;
   }
 
-  /** Sends one server its questions, in order, a few requests at a time. */
-  private async ask(server: number, limits: Limits): Promise<void> {
-    const { link, call, signal, fail } = this.round;
+  private *cut({ server, job }: Question, offer: Offer): Steps<Part[]> {
+    const { link, call } = this.round;
     const endpoint = link.endpoints[server];
+    if (someTerm(job.products, ({ base, exponent }) => isExposed(base) || isExposed(exponent))) {
+      throw new RangeError('A protocol has left a secret unhidden.');
+    }
+    if (!canCarry(job, offer)) throw lacksRoute(endpoint);
+    const parts: Part[][] = [];
+    for (const section of yield* sectionsOf(job, offer, endpoint, !!link.intercept)) {
+      parts.push(yield* partsOf(section, call.calculator.modulus, offer.limits, endpoint));
+    }
+    return parts.flat();
+  }
+
+  /** Sends one server its requests, in order, a few at a time. */
+  private async ask(endpoint: Endpoint, parts: readonly Part[]): Promise<void> {
+    const { call, signal, fail } = this.round;
     const inFlight = new Set<Promise<unknown>>();
-    const pending = new Map<Question, Promise<Answered>[]>();
-    for (const question of this.questions.filter((each) => each.server === server)) {
-      const answers: Promise<Answered>[] = [];
-      const workPerTerm = expectedWork(question.job) / termCount(question.job);
-      pending.set(question, answers);
-      for (const part of partsOf(question.job, limits, endpoint)) {
-        if (inFlight.size >= REQUESTS_IN_FLIGHT) await Promise.race(inFlight);
-        const body = await call.run('blindingMs', endpoint.wire.encode(part.job));
-        throwIfAborted(signal);
-        const answer = this.request(question.server, part, body);
-        const settled: Promise<unknown> = answer
-          .then(() => this.advance(workPerTerm * termCount(part.job)))
-          .catch(fail)
-          .finally(() => inFlight.delete(settled));
-        inFlight.add(settled);
-        answers.push(answer);
-      }
+    for (const part of parts) {
+      if (inFlight.size >= REQUESTS_IN_FLIGHT) await Promise.race(inFlight);
+      const body = await call.run('blindingMs', endpoint.wire.encode(part));
+      throwIfAborted(signal);
+      const settled: Promise<unknown> = this.request(endpoint, part, body)
+        .catch(fail)
+        .finally(() => inFlight.delete(settled));
+      inFlight.add(settled);
     }
     if (--this.serversToSend === 0) this.watcher.onSent();
     await Promise.all(inFlight);
-    for (const [question, answers] of pending) {
-      const joined = join(question.job, await Promise.all(answers), endpoint);
-      this.answers.set(question, await call.run('checkingMs', joined));
-    }
   }
 
-  private async request(server: 0 | 1, part: Part, body: Uint8Array): Promise<Answered> {
+  private async request(endpoint: Endpoint, part: Part, body: Uint8Array): Promise<void> {
     const { link, call, signal } = this.round;
-    const endpoint = link.endpoints[server];
     const { wire } = endpoint;
-    const { job } = part;
-    const { route, modulus } = job;
-    const count = resultCount(job);
-    endpoint.shortestShareBits = Math.min(endpoint.shortestShareBits, ...shareBitsOf(job));
+    const { route, modulus } = part;
+    const count = part.outputs.length;
+    endpoint.shortestShareBits = Math.min(endpoint.shortestShareBits, ...shareBitsOf(part));
     const fetchResults = async () => {
-      const answer = await sendInTurn(endpoint, {
+      const answer = await this.round.post(endpoint, {
         url: wire.urlOf(endpoint.url, route),
         mediaType: wire.mediaType,
         body,
         answerBytes: count * wire.numberBytes(bitLength(modulus)),
-        signal,
         statistics: call.statistics,
       });
       return call.run('checkingMs', wire.decode(route, answer)).catch(() => {
+        throwIfAborted(call.signal);
         throw badResponse(endpoint, 'sent a malformed answer');
       });
     };
 
-    const { intercept, allowZero } = link;
-    const given = await (intercept ? intercept(viewOf(server, job), fetchResults) : fetchResults());
+    const { intercept, allowZero, endpoints } = link;
+    const view = () => viewOf(endpoints.indexOf(endpoint), part);
+    const given = await (intercept ? intercept(view(), fetchResults) : fetchResults());
     if (given?.length !== count) throw badResponse(endpoint, 'sent the wrong number of results');
     // A copy has no holes for `every` to skip, and cannot change once it is checked.
     const results = Array.from({ length: count }, (_, index) => given[index]);
@@ -159,45 +135,46 @@ class Asking {
     if (!results.every((z) => typeof z === 'bigint' && z >= least && z < modulus)) {
       throw badResponse(endpoint, 'sent a result that is out of range');
     }
-    return { ...part, results };
-  }
-
-  private advance(work: number): void {
-    this.doneWork += work;
-    if (!this.round.signal.aborted) this.watcher.onProgress(this.doneWork / this.totalWork);
+    this.answers.set(part, results);
+    this.doneWork += part.work;
+    if (!signal.aborted) this.watcher.onProgress(this.doneWork / this.totalWork);
   }
 }
 
-function lacksRoute({ url }: Endpoint, { route }: Job): TwinexpError {
-  const message = `${url} does not offer /api/v1/${route}. Its operator must upgrade it.`;
-  return new TwinexpError('INVALID_CONFIG', message, { server: url });
-}
-
-function shareBitsOf(job: Job): number[] {
-  const bounds = job.route === 'evaluate' ? job.bounds : [job.exponentBits];
-  return [bitLength(job.modulus), ...bounds].filter((bits) => bits >= LEAST_SHARE_BITS);
+function shareBitsOf({ modulus, exponents }: Part): number[] {
+  const lengths = [bitLength(modulus), ...exponents.map(({ bits }) => bits)];
+  return lengths.filter((bits) => bits >= LEAST_SHARE_BITS);
 }
 
 /** What `intercept` is shown. */
-function viewOf(server: 0 | 1, job: Job): ServerRequest {
-  const { route, modulus, bases, exponents } = job;
-  const outputs = job.route === 'evaluate' && { outputs: outputsOf(job) };
-  return { server, route, modulus, bases: [...bases], exponents, ...outputs };
+function viewOf(server: number, { route, modulus, outputs, ...part }: Part): ServerRequest {
+  const [bases, exponents] = [part.bases, part.exponents].map((all) =>
+    all.map(({ value }) => value),
+  );
+  const terms = route === 'evaluate' && { outputs: outputs.map((own) => [...own]) };
+  return { server, route, modulus, bases, exponents, ...terms };
 }
 
 /** However the job was cut, its parts must cover it: a missing result would go unchecked. */
-function* join(job: Job, parts: readonly Answered[], endpoint: Endpoint): Steps<bigint[]> {
-  const arithmetic = new PaddedArithmetic(job.modulus);
-  const results: bigint[] = [];
-  let terms = 0;
+function* join(
+  { products }: Job,
+  parts: readonly Part[],
+  answers: ReadonlyMap<Part, readonly bigint[]>,
+  calculator: Calculator,
+): Steps<bigint[]> {
+  const rows = products.map(({ length }) => ({ factors: [] as bigint[], missing: length }));
   for (const part of parts) {
-    for (const [index, factor] of part.results.entries()) {
-      const at = part.resultAt(index);
-      results[at] = at in results ? multiplyValues(arithmetic, results[at], factor) : factor;
-      yield;
-    }
-    terms += termCount(part.job);
+    yield* mapSteps(answers.get(part) ?? [], (factor, index) => {
+      const row = rows[part.results[index]];
+      row.factors.push(factor);
+      row.missing -= part.outputs[index].length;
+    });
   }
-  if (terms !== termCount(job)) throw badResponse(endpoint, 'left some powers unanswered');
-  return results;
+  if (rows.some(({ missing }) => missing !== 0))
+    throw new RangeError('A term was left unanswered.');
+  const spread = rows.map(({ factors }) => factors).filter(({ length }) => length > 1);
+  const multiplied = (yield* calculator.multiply(spread)).values();
+  return rows.map(
+    ({ factors }) => (factors.length > 1 ? multiplied.next().value : factors[0]) as bigint,
+  );
 }

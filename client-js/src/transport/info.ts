@@ -2,11 +2,10 @@
 // which route it travels, but never what is hidden or checked.
 
 import { invalidConfig } from '../core/errors.js';
-import type { Route } from '../core/job.js';
-import type { Limits, ServerInfo } from '../core/types.js';
+import type { Limits, Route, ServerInfo } from '../core/types.js';
 import { badResponse, type Endpoint } from './endpoint.js';
-import { attempt } from './http.js';
-import { isUnavailable, send } from './resend.js';
+import { attempt } from './http/attempt.js';
+import { isUnavailable, send } from './http/resend.js';
 
 /** Assumed where a server does not say, or says something absurd. */
 const DEFAULT_LIMITS: Limits = {

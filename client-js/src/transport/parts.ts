@@ -1,30 +1,24 @@
-// Cuts a job into requests, by its public shape, the server's limits and the time-out alone.
+// Cuts a section into requests, by its public shape, the server's limits and the time-out alone.
 
 import { bitLength } from '../core/integers.js';
-import {
-  type IndexedJob,
-  type Job,
-  type ListJob,
-  Numbering,
-  type Route,
-  type Term,
-  termCount,
-  withExponents,
-} from '../core/job.js';
-import type { Limits } from '../core/types.js';
+import { type Base, boundOver, type Exponent, identityOf, type Operand } from '../core/job.js';
+import type { Steps } from '../core/steps.js';
+import type { Limits, Route } from '../core/types.js';
 import type { Endpoint } from './endpoint.js';
+import type { Section } from './routes.js';
+import type { Request } from './wire/wire.js';
 
 /** Small requests keep progress moving, cost little to resend, and encode within one slice. */
 const TARGET_SECONDS = 1;
 const TARGET_ITEMS = 4096;
 /** Keys, and the headers of maps and lists. */
 const ENVELOPE_BYTES = 64;
-/** The most that a term's two indexes and the headers of its lists take. */
+/** The most that a term's two indexes and the headers of its lists take, where they are written. */
 const TERM_BYTES = 10;
 /** A server computes this many powers side by side. */
 const LANES = 8;
 
-/** Roughly what an item costs a server on each route, against one in a batch. */
+/** Roughly what a term costs a server on each route, against one in a batch. */
 const RELATIVE_COST: Record<Route, number> = {
   batch: 1,
   product: 1 / 6,
@@ -32,104 +26,103 @@ const RELATIVE_COST: Record<Route, number> = {
   evaluate: 1 / 2,
 };
 
-/** One request. */
-export interface Part {
-  readonly job: Job;
-  /** Which of the whole job's results its own at this index is a factor of. */
-  resultAt(index: number): number;
-}
-
-/** One item, in 3072-bit powers, as the server's work limit counts it: sizes round up. */
-function itemWork({ modulus, exponentBits }: Job): number {
-  const size = (bitLength(modulus) + 512) / 3072;
-  return (size * size * (exponentBits + 128)) / 3072;
-}
-
-/** What a job is likely to cost a server, in 3072-bit powers. */
-export function expectedWork(job: Job): number {
-  return termCount(job) * itemWork(job) * RELATIVE_COST[job.route];
+export interface Part extends Request {
+  /** For each output, the job's result of which it is a factor. */
+  readonly results: readonly number[];
+  /** What it is likely to cost the server, in 3072-bit powers. */
+  readonly work: number;
 }
 
 /** A part has at least one term: if that is still too much, the server's refusal names the limit. */
-export function partsOf(job: Job, limits: Limits, endpoint: Endpoint): Iterable<Part> {
-  return job.route === 'evaluate'
-    ? fullParts(job, limits, endpoint)
-    : evenParts(job, limits, endpoint);
-}
+export function* partsOf(
+  { route, terms }: Section,
+  modulus: bigint,
+  limits: Limits,
+  endpoint: Endpoint,
+): Steps<Part[]> {
+  const { wire, uplink } = endpoint;
+  const modulusBits = bitLength(modulus);
+  const residueBytes = wire.numberBytes(modulusBits);
+  const work = termWork(modulusBits, boundOver(terms));
+  const size = evenSize(terms.length, mostTerms(route, work, limits, endpoint));
+  const mostBytes = Math.min(limits.bodyBytes, uplink.requestBytes);
+  const isIndexed = route === 'evaluate';
 
-function* evenParts(whole: ListJob, limits: Limits, endpoint: Endpoint): Iterable<Part> {
-  const isProduct = whole.route === 'product';
-  const job: ListJob =
-    isProduct && !endpoint.wire.hasProducts ? { ...whole, route: 'batch' } : whole;
-  const count = job.exponents.length;
-  const most = mostItems(job, limits, endpoint);
-  const even = Math.ceil(count / Math.ceil(count / most));
-  const size = Math.min(LANES * Math.ceil(even / LANES), most);
-  for (let start = 0; start < count; start += size) {
-    const cut = (values: readonly bigint[]) => values.slice(start, start + size);
-    const bases = job.route === 'fixed-base' ? job.bases : cut(job.bases);
-    yield {
-      job: { ...job, bases, exponents: cut(job.exponents) },
-      resultAt: (index) => (isProduct ? 0 : start + index),
-    };
+  const parts: Part[] = [];
+  for (let next = 0; next < terms.length; ) {
+    const first = next;
+    const bases = new Numbering<Base>(isIndexed || route === 'fixed-base');
+    const exponents = new Numbering<Exponent>(isIndexed);
+    const outputs: [number, number][][] = [];
+    const results: number[] = [];
+    for (let bytes = ENVELOPE_BYTES + residueBytes; next < terms.length; next++) {
+      const { base, exponent, result } = terms[next];
+      if (isIndexed) bytes += TERM_BYTES;
+      if (!bases.has(base)) bytes += residueBytes;
+      if (!exponents.has(exponent)) bytes += wire.numberBytes(exponent.bits);
+      const answerBytes = (outputs.length + 1) * residueBytes;
+      const fits = next - first < size && bytes <= mostBytes && answerBytes <= uplink.requestBytes;
+      if (!fits && next > first) break;
+      const joinsLast =
+        (isIndexed || route === 'product') && results[results.length - 1] === result;
+      if (!joinsLast) outputs[results.push(result) - 1] = [];
+      outputs[outputs.length - 1].push([bases.indexOf(base), exponents.indexOf(exponent)]);
+      yield;
+    }
+    parts.push({
+      route,
+      modulus,
+      bases: bases.operands,
+      exponents: exponents.operands,
+      outputs,
+      results,
+      work: (next - first) * work * RELATIVE_COST[route],
+    });
   }
+  return parts;
 }
 
-function mostItems(job: ListJob, limits: Limits, { wire, uplink }: Endpoint): number {
-  const residueBytes = wire.numberBytes(bitLength(job.modulus));
-  const itemBytes =
-    wire.numberBytes(job.exponentBits) + (job.route === 'fixed-base' ? 0 : residueBytes);
-  const itemSeconds = itemWork(job) * limits.secondsPerPower;
-  const most = Math.min(
-    limits.items,
-    (limits.bodyBytes - ENVELOPE_BYTES - 2 * residueBytes) / itemBytes,
-    limits.workSeconds / 2 / itemSeconds,
-    Math.max(TARGET_SECONDS / (itemSeconds * RELATIVE_COST[job.route]), LANES),
-    uplink.requestBytes / Math.max(itemBytes, residueBytes),
-    TARGET_ITEMS,
-  );
-  return Math.max(Math.floor(most), 1);
+/** One term, in 3072-bit powers, as the server's work limit counts it: sizes round up. */
+function termWork(modulusBits: number, exponentBits: number): number {
+  const size = (modulusBits + 512) / 3072;
+  return (size * size * (exponentBits + 128)) / 3072;
 }
 
 /**
- * As few parts as the limits allow, since each repeats the operands that it shares with another,
- * and a server plans best what it sees whole. A result may be spread over several.
+ * Formulas go in as few parts as the limits allow, since each part repeats the operands that it
+ * shares with another, and a server plans best what it sees whole.
  */
-function* fullParts(job: IndexedJob, limits: Limits, endpoint: Endpoint): Iterable<Part> {
-  const { wire, uplink, timeoutMs } = endpoint;
-  const residueBytes = wire.numberBytes(bitLength(job.modulus));
-  const seconds = Math.min(limits.workSeconds, timeoutMs / 1000) / 2;
-  const mostTerms = Math.min(
-    limits.items,
-    seconds / (itemWork(job) * limits.secondsPerPower),
-    TARGET_ITEMS,
-  );
-  const mostBytes = Math.min(limits.bodyBytes, uplink.requestBytes);
+function mostTerms(route: Route, work: number, limits: Limits, { timeoutMs }: Endpoint): number {
+  const seconds = work * limits.secondsPerPower;
+  const wanted =
+    route === 'evaluate'
+      ? timeoutMs / 2000 / seconds
+      : Math.max(TARGET_SECONDS / (seconds * RELATIVE_COST[route]), LANES);
+  const most = Math.min(wanted, limits.items, limits.workSeconds / 2 / seconds, TARGET_ITEMS);
+  return Math.max(Math.floor(most), 1);
+}
 
-  for (let next = 0; next < job.terms.length; ) {
-    const [bases, exponents] = [new Numbering<number>(), new Numbering<number>()];
-    const first = job.terms[next].result;
-    const terms: Term[] = [];
-    for (let bytes = ENVELOPE_BYTES + residueBytes; next < job.terms.length; next++) {
-      const { result, base, exponent } = job.terms[next];
-      bytes += TERM_BYTES;
-      if (!bases.has(base)) bytes += residueBytes;
-      if (!exponents.has(exponent)) bytes += wire.numberBytes(job.bounds[exponent]);
-      const answerBytes = (result - first + 1) * residueBytes;
-      const fits =
-        terms.length + 1 <= mostTerms && bytes <= mostBytes && answerBytes <= uplink.requestBytes;
-      if (!fits && terms.length > 0) break;
-      terms.push({
-        result: result - first,
-        base: bases.indexOf(base),
-        exponent: exponents.indexOf(exponent),
-      });
-    }
-    const part = withExponents(
-      { ...job, terms, bases: bases.keys.map((index) => job.bases[index]) },
-      exponents.keys.map((index) => job.exponents[index]),
-      exponents.keys.map((index) => job.bounds[index]),
-    );
-    yield { job: part, resultAt: (index) => first + index };
+/** The size of equal parts that fill a server's lanes. */
+function evenSize(count: number, most: number): number {
+  return Math.min(LANES * Math.ceil(count / Math.ceil(count / most) / LANES), most);
+}
+
+/** Numbers operands in the order of their first use. Unless it `merges`, every use is a first. */
+class Numbering<Kind extends Operand> {
+  readonly operands: Kind[] = [];
+  private readonly indexes: Map<Kind | bigint, number> | undefined;
+
+  constructor(merges: boolean) {
+    this.indexes = merges ? new Map() : undefined;
+  }
+
+  has(operand: Kind): boolean {
+    return this.indexes?.has(identityOf(operand)) ?? false;
+  }
+
+  indexOf(operand: Kind): number {
+    const index = this.indexes?.get(identityOf(operand)) ?? this.operands.push(operand) - 1;
+    this.indexes?.set(identityOf(operand), index);
+    return index;
   }
 }

@@ -1,13 +1,16 @@
 import { throwIfAborted, unlessAborted } from '../core/abort.js';
-import { TwinexpError } from '../core/errors.js';
-import type { Route } from '../core/job.js';
+import type { Calculator } from '../core/calculator.js';
 import type { Steps } from '../core/steps.js';
 import type { Intercept, Statistics } from '../core/types.js';
+import type { Deadline, Waiting } from './deadline.js';
 import type { Endpoint } from './endpoint.js';
+import type { HttpRequest } from './http/attempt.js';
+import { send } from './http/resend.js';
 import { knownInfo, type Offer, offersOf } from './info.js';
 
+/** The servers of one round. */
 export interface Link {
-  /** A question goes to the endpoint at its own index, and never to the other. */
+  /** A question goes to the endpoint at its own index, and never to another. */
   readonly endpoints: readonly Endpoint[];
   readonly intercept?: Intercept | undefined;
   /** Lets 0 pass as a result. The checks are unsound with it, since 0 meets their equations. */
@@ -18,25 +21,27 @@ export interface Link {
 export interface Caller {
   readonly signal: AbortSignal | undefined;
   readonly statistics: Statistics;
-  /** Until the call's deadline, or Infinity. */
-  readonly remainingMs: number;
+  readonly deadline: Deadline;
+  readonly calculator: Calculator;
   run<T>(phase: 'blindingMs' | 'checkingMs', steps: Steps<T>): Promise<T>;
 }
 
-/** Whether every server says that it computes this route. */
-export function allOffer(link: Link, route: Route, call: Caller): Promise<boolean> {
-  return new Round(link, call).run((all) => all.every(({ routes }) => routes.includes(route)));
+/** What the servers offer. It costs a request only where that is not known yet. */
+export function describe(link: Link, call: Caller): Promise<Offer[]> {
+  const round = new Round(link, call);
+  return round.run(() => round.offers());
 }
 
 /** One wait for the servers. Whatever ends it cancels all of its requests. */
-export class Round {
+export class Round implements Waiting {
   readonly link: Link;
   readonly call: Caller;
   /** Ends the round with this error. */
   fail: (error: unknown) => void = () => {};
   private readonly controller = new AbortController();
-  /** The servers that the round is waiting for. */
+  /** The servers that have not done their part, and the requests that are with them. */
   private readonly awaited = new Set<Endpoint>();
+  private readonly unanswered = new Set<{ readonly endpoint: Endpoint }>();
 
   constructor(link: Link, call: Caller) {
     this.link = link;
@@ -48,20 +53,15 @@ export class Round {
     return this.controller.signal;
   }
 
-  /**
-   * Learns what the servers offer, and then does the work. It ends with that, or with the first
-   * failure, an abort or the deadline.
-   */
-  async run<T>(work: (offers: Offer[]) => T | Promise<T>): Promise<T> {
-    const { remainingMs, signal } = this.call;
+  /** Ends with the work, or with the first failure, an abort or the deadline. */
+  async run<T>(work: () => Promise<T>): Promise<T> {
+    const { deadline, signal } = this.call;
     throwIfAborted(signal);
-    const timer =
-      remainingMs < Infinity ? setTimeout(() => this.fail(this.overdue()), remainingMs) : undefined;
+    const stopWatching = deadline.watch(this);
     try {
-      if (remainingMs <= 0) throw this.overdue();
       const ended = new Promise<T>((resolve, reject) => {
         this.fail = reject;
-        this.offers().then(work).then(resolve, reject);
+        work().then(resolve, reject);
       });
       return await unlessAborted(ended, signal);
     } catch (error) {
@@ -69,11 +69,12 @@ export class Round {
       if (!signal?.aborted) for (const { description } of this.link.endpoints) description.forget();
       throw error;
     } finally {
-      clearTimeout(timer);
+      stopWatching();
       this.controller.abort();
     }
   }
 
+  /** Gives each server its part of the work. */
   withEach<T>(task: (endpoint: Endpoint, server: number) => Promise<T>): Promise<T[]> {
     const tasks = this.link.endpoints.map((endpoint, server) => {
       this.awaited.add(endpoint);
@@ -82,16 +83,34 @@ export class Round {
     return Promise.all(tasks);
   }
 
-  private async offers(): Promise<Offer[]> {
-    const infos = await this.withEach((endpoint) => knownInfo(endpoint, this.signal));
+  async offers(): Promise<Offer[]> {
+    const infos = await this.withEach((endpoint) =>
+      this.waitFor(endpoint, knownInfo(endpoint, this.signal)),
+    );
     return offersOf(this.link.endpoints, infos);
   }
 
-  /** Names a server only if the other has done its part. */
-  private overdue(): TwinexpError {
-    const message = 'The call did not finish within deadlineMs';
-    if (this.awaited.size !== 1) return new TwinexpError('UNREACHABLE', `${message}.`);
-    const [{ url: server }] = this.awaited;
-    return new TwinexpError('UNREACHABLE', `${message}: ${server} had not answered.`, { server });
+  /** Sends when the link has room. If the server went away meanwhile, it gives up at once. */
+  post(endpoint: Endpoint, request: Omit<HttpRequest, 'signal'>): Promise<Uint8Array> {
+    const { url, lastOutage, uplink } = endpoint;
+    const { signal } = this;
+    const bytes = Math.max(request.body?.length ?? 0, request.answerBytes ?? 0);
+    return uplink.carry(url, bytes, signal, () => {
+      if (endpoint.lastOutage !== lastOutage) throw endpoint.lastOutage;
+      return this.waitFor(endpoint, send(endpoint, { ...request, signal }));
+    });
+  }
+
+  /** While all of several are busy the link may be at fault, so nobody lags. */
+  laggards(): string[] {
+    const { length } = this.link.endpoints;
+    if (length > 1 && this.awaited.size === length) return [];
+    return [...new Set([...this.unanswered].map(({ endpoint }) => endpoint.url))];
+  }
+
+  private waitFor<T>(endpoint: Endpoint, answer: Promise<T>): Promise<T> {
+    const request = { endpoint };
+    this.unanswered.add(request);
+    return answer.finally(() => this.unanswered.delete(request));
   }
 }

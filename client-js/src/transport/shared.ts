@@ -32,6 +32,11 @@ export class Shared<T> {
     }
   }
 
+  /** The value, if it is at hand. */
+  peek(): T | undefined {
+    return this.known?.value;
+  }
+
   forget(): void {
     this.known = undefined;
   }

@@ -1,30 +1,29 @@
 // The /api/v1 routes. A number is a byte string: a sign byte, then the big-endian magnitude.
 
 import { decode, encode } from 'cborg';
-import { bitLength, bytesFor, readMagnitude, writeMagnitude } from '../core/integers.js';
-import { boundAt } from '../core/job.js';
-import { mapSteps } from '../core/steps.js';
-import { outputsOf, type Wire } from './wire.js';
+import { bitLength, bytesFor, readMagnitude, writeMagnitude } from '../../core/integers.js';
+import { mapSteps } from '../../core/steps.js';
+import type { Wire } from './wire.js';
 
 /** A sign byte, and the longest header of a byte string. */
 const FRAME_BYTES = 6;
 
 export const cborWire: Wire = {
   mediaType: 'application/cbor',
-  hasProducts: true,
+  hasOneRoute: false,
   urlOf: (server, route) => `${withoutFinalSlash(server)}/api/v1/${route}`,
   infoUrlOf: (server) => `${withoutFinalSlash(server)}/api/v1/info`,
   infoIsOptional: false,
   numberBytes: (bits) => FRAME_BYTES + bytesFor(bits),
 
-  *encode(job) {
-    const modulusBits = bitLength(job.modulus);
-    const modulus = writeNumber(job.modulus, modulusBits);
-    const bases = yield* mapSteps(job.bases, (base) => writeNumber(base, modulusBits));
-    const exponents = yield* mapSteps(job.exponents, (y, i) => writeNumber(y, boundAt(job, i)));
-    if (job.route === 'fixed-base') return encode({ modulus, base: bases[0], exponents });
-    const outputs = job.route === 'evaluate' && { outputs: outputsOf(job) };
-    return encode({ modulus, bases, exponents, ...outputs });
+  *encode(request) {
+    const { route, outputs } = request;
+    const modulusBits = bitLength(request.modulus);
+    const modulus = writeNumber(request.modulus, modulusBits);
+    const bases = yield* mapSteps(request.bases, ({ value }) => writeNumber(value, modulusBits));
+    const exponents = yield* mapSteps(request.exponents, (y) => writeNumber(y.value, y.bits));
+    if (route === 'fixed-base') return encode({ modulus, base: bases[0], exponents });
+    return encode({ modulus, bases, exponents, ...(route === 'evaluate' && { outputs }) });
   },
 
   *decode(route, body) {
@@ -38,7 +37,7 @@ export const cborWire: Wire = {
 
 /** Pads the number to its public width, so that no length depends on a value. */
 function writeNumber(value: bigint, bits: number): Uint8Array {
-  const bytes = new Uint8Array(1 + bytesFor(bits));
+  const bytes = new Uint8Array(1 + bytesFor(Math.max(bits, 1)));
   bytes[0] = Number(value < 0n);
   return writeMagnitude(value, bytes);
 }

@@ -2,10 +2,10 @@
 // because those carry the request, and with it a share.
 
 import { Axios, type AxiosResponse, isAxiosError } from 'axios';
-import { throwIfAborted } from '../core/abort.js';
-import { TwinexpError } from '../core/errors.js';
-import type { Statistics } from '../core/types.js';
-import { badResponse, type Endpoint } from './endpoint.js';
+import { throwIfAborted } from '../../core/abort.js';
+import { TwinexpError } from '../../core/errors.js';
+import type { Statistics } from '../../core/types.js';
+import { badResponse, type Endpoint } from '../endpoint.js';
 
 /** Room for an error page or a description, on top of the results. */
 const SPARE_BYTES = 65_536;

@@ -1,8 +1,11 @@
 // All requests of a client share one link. If too many start together on a slow one, they finish
-// together, and all too late. So they take turns, and a request's time starts with its turn.
+// together, and all too late. So they take turns, across all calls, and a request's time starts
+// with its turn.
 
-import { unlessAborted } from '../core/abort.js';
+import { unlessAborted } from '../../core/abort.js';
 
+/** Enough that a server has the next request while it computes one. */
+export const REQUESTS_IN_FLIGHT = 4;
 /** The rate that is assumed until one is measured: 160 kbit/s. */
 const LEAST_BYTES_PER_MS = 20;
 /** Below this, a request's round trip would cost more than its bytes. */
@@ -13,6 +16,7 @@ const MOST_REQUEST_BYTES = 512 << 10;
 const TIMEOUT_FRACTION = 1 / 4;
 
 interface Turn {
+  readonly server: string;
   readonly bytes: number;
   readonly start: () => void;
 }
@@ -22,6 +26,7 @@ export class Uplink {
   readonly requestBytes: number;
   private readonly timeoutMs: number;
   private readonly waiting = new Set<Turn>();
+  private readonly inFlight = new Set<Turn>();
   private bytesInFlight = 0;
   private bytesDelivered = 0;
   private bytesPerMs = 0;
@@ -32,9 +37,14 @@ export class Uplink {
     this.timeoutMs = timeoutMs;
   }
 
-  /** Calls `send` once the link has room for so many bytes. First come, first served. */
-  async carry<T>(bytes: number, signal: AbortSignal, send: () => Promise<T>): Promise<T> {
-    const turn = { bytes, start: () => {} };
+  /** Calls `send` once the link has room for so many bytes, and the server for a request. First come, first served. */
+  async carry<T>(
+    server: string,
+    bytes: number,
+    signal: AbortSignal,
+    send: () => Promise<T>,
+  ): Promise<T> {
+    const turn = { server, bytes, start: () => {} };
     const started = new Promise<void>((resolve) => {
       turn.start = resolve;
     });
@@ -49,7 +59,8 @@ export class Uplink {
       this.bytesPerMs = (this.bytesDelivered - deliveredBefore) / elapsedMs;
       return answer;
     } finally {
-      if (!this.waiting.delete(turn)) this.bytesInFlight -= bytes;
+      this.waiting.delete(turn);
+      if (this.inFlight.delete(turn)) this.bytesInFlight -= bytes;
       this.startTurns();
       // By the next call the device may be on another network.
       if (this.bytesInFlight === 0) this.bytesPerMs = 0;
@@ -59,9 +70,15 @@ export class Uplink {
   private startTurns(): void {
     const rate = Math.max(LEAST_BYTES_PER_MS, this.bytesPerMs * TIMEOUT_FRACTION);
     const room = Math.max(rate * this.timeoutMs, 2 * this.requestBytes);
+    const counts = new Map<string, number>();
+    for (const { server } of this.inFlight) counts.set(server, 1 + (counts.get(server) ?? 0));
     for (const turn of this.waiting) {
+      const count = counts.get(turn.server) ?? 0;
+      if (count >= REQUESTS_IN_FLIGHT) continue;
       if (this.bytesInFlight > 0 && this.bytesInFlight + turn.bytes > room) return;
       this.waiting.delete(turn);
+      this.inFlight.add(turn);
+      counts.set(turn.server, count + 1);
       this.bytesInFlight += turn.bytes;
       turn.start();
     }

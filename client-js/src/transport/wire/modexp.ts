@@ -1,9 +1,8 @@
 // famodulus's /api/modexp, which both its own server and twinexp's speak.
 
-import { fromHex } from '../core/codecs.js';
-import { abs, bitLength } from '../core/integers.js';
-import { termsOf } from '../core/job.js';
-import { mapSteps } from '../core/steps.js';
+import { fromHex } from '../../core/codecs.js';
+import { abs, bitLength } from '../../core/integers.js';
+import { mapSteps } from '../../core/steps.js';
 import type { Wire } from './wire.js';
 
 const ROUTE = /\/api\/modexp\/?$/;
@@ -12,19 +11,19 @@ const FRAME_BYTES = 24;
 
 export const modexpWire: Wire = {
   mediaType: 'application/json',
-  hasProducts: false,
+  hasOneRoute: true,
   urlOf: (server) => server,
   infoUrlOf: (server) => (ROUTE.test(server) ? server.replace(ROUTE, '/api/v1/info') : undefined),
   infoIsOptional: true,
   numberBytes: (bits) => FRAME_BYTES + Math.ceil(bits / 4),
 
-  *encode(job) {
-    const modulusBits = bitLength(job.modulus);
-    const modexps = yield* mapSteps([...termsOf(job)], ({ base, exponent }) => ({
-      b: padded(job.bases[base], modulusBits),
-      e: padded(job.exponents[exponent], job.exponentBits),
+  *encode({ modulus, bases, exponents }) {
+    const modulusBits = bitLength(modulus);
+    const modexps = yield* mapSteps(exponents, ({ value, bits }, index) => ({
+      b: padded(bases[index].value, modulusBits),
+      e: padded(value, bits),
     }));
-    return new TextEncoder().encode(JSON.stringify({ m: job.modulus.toString(16), modexps }));
+    return new TextEncoder().encode(JSON.stringify({ m: modulus.toString(16), modexps }));
   },
 
   *decode(_route, body) {

@@ -1,10 +1,19 @@
-import { multiplyPairs, PaddedArithmetic } from './arithmetic.js';
-import type { Job } from './job.js';
-import { resumable, type Steps } from './steps.js';
+import type { Calculator } from '../core/calculator.js';
+import type { Job, Product, Term } from '../core/job.js';
+import type { Random } from '../core/random.js';
+import { mapSteps, type Report, resumable, type Steps } from '../core/steps.js';
 
-/** A job for one of the two servers. */
+/** All that a protocol may use besides its job. */
+export interface Tools {
+  readonly calculator: Calculator;
+  readonly random: Random;
+  /** Hears of long work that follows the answers. */
+  readonly report?: Report;
+}
+
+/** A job for one of a round's servers, which are counted from 0. */
 export interface Question {
-  readonly server: 0 | 1;
+  readonly server: number;
   readonly job: Job;
 }
 
@@ -24,23 +33,34 @@ export interface Plan<T> {
   finish(answers: Answers): Steps<T>;
 }
 
-/** A way to hide one operand of a job. */
+/** Plans a round anew each time, so that a second attempt has nothing in common with the first. */
+export type Planner<T> = (tools: Tools) => Steps<Plan<T>>;
+
+/** A way to hide one side of every term. */
 export interface Hiding {
-  readonly secret: 'exponent' | 'base';
-  /** A job for each server, from fresh randomness. Their results multiply to the job's. */
-  share(job: Job): Steps<[Job, Job]>;
+  readonly side: keyof Term;
+  /** The products for each server, from fresh randomness. Their results multiply to the given ones'. */
+  share(products: readonly Product[]): Steps<Product[][]>;
 }
 
 /** Hides a job and takes the servers' word for its results. */
-export function* planUnchecked(job: Job, hiding: Hiding): Steps<Plan<bigint[]>> {
-  const arithmetic = new PaddedArithmetic(job.modulus);
-  const shares = yield* hiding.share(job);
-  const first: Question = { server: 0, job: shares[0] };
-  const second: Question = { server: 1, job: shares[1] };
+export function* planUnchecked(job: Job, hiding: Hiding, tools: Tools): Steps<Plan<bigint[]>> {
+  const shares = yield* hiding.share(job.products);
+  const questions = shares.map((products, server) => ({ server, job: { ...job, products } }));
   return {
-    questions: [first, second],
-    finish: (answers) => multiplyPairs(arithmetic, answers(first), answers(second)),
+    questions,
+    finish: (answers) => multiplyLists(tools.calculator, questions.map(answers)),
   };
+}
+
+/** Multiplies lists of one length, place by place. */
+export function* multiplyLists(
+  calculator: Calculator,
+  lists: readonly (readonly bigint[])[],
+): Steps<bigint[]> {
+  return yield* calculator.multiply(
+    yield* mapSteps(lists[0], (_, index) => lists.map((list) => list[index])),
+  );
 }
 
 /** Runs several plans in one round. */

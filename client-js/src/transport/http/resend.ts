@@ -1,10 +1,10 @@
 // When to send a request again, and when to give up.
 
-import { unlessAborted } from '../core/abort.js';
-import { TwinexpError } from '../core/errors.js';
-import { randomBelow } from '../core/random.js';
-import type { Endpoint } from './endpoint.js';
-import { attempt, type HttpRequest } from './http.js';
+import { unlessAborted } from '../../core/abort.js';
+import { TwinexpError } from '../../core/errors.js';
+import { randomBelow } from '../../core/random.js';
+import type { Endpoint } from '../endpoint.js';
+import { attempt, type HttpRequest } from './attempt.js';
 
 const MAX_ATTEMPTS = 5;
 /** The wait after each failure in a row. The last one repeats. */
@@ -42,19 +42,6 @@ export async function send(endpoint: Endpoint, request: HttpRequest): Promise<Ui
     served = endpoint.served;
     await sleep(delayMs, request.signal);
   }
-}
-
-/** Sends when the link has room. If the server went away meanwhile, it gives up at once. */
-export function sendInTurn(
-  endpoint: Endpoint,
-  request: HttpRequest & { body: Uint8Array; answerBytes: number; signal: AbortSignal },
-): Promise<Uint8Array> {
-  const { lastOutage, uplink } = endpoint;
-  const bytes = Math.max(request.body.length, request.answerBytes);
-  return uplink.carry(bytes, request.signal, () => {
-    if (endpoint.lastOutage !== lastOutage) throw endpoint.lastOutage;
-    return send(endpoint, request);
-  });
 }
 
 /** Whether a server was unreachable or busy, as opposed to wrong or unwilling. */

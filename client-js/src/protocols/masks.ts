@@ -1,0 +1,129 @@
+// A secret base x is hidden by a mask v = h^a, for a uniform a. Then w = x·v is uniform and may be
+// public, and x^y = w^y · h^(-a·y), where only exponents are secret. Hohenberger and Lysyanskaya,
+// "How to Securely Outsource Cryptographic Computations", do the same job with pairs (a, h^a) that
+// were computed beforehand.
+
+import type { Calculator } from '../core/calculator.js';
+import { bitLength } from '../core/integers.js';
+import {
+  type Base,
+  boundOver,
+  gridOf,
+  isExposed,
+  type Job,
+  type Product,
+  replaceEach,
+  unsignedSecret,
+} from '../core/job.js';
+import type { Random } from '../core/random.js';
+import { reduceSecret, weightedSum } from '../core/secret-integers.js';
+import { mapSteps, type Steps } from '../core/steps.js';
+import type { Structure } from '../groups/validation.js';
+import type { Tools } from './plan.js';
+
+/** Masks are drawn from the powers of h. Those must hold every base, or w shows its coset. */
+export interface MaskGroup {
+  /** h, and its order. */
+  readonly generator: Base;
+  readonly order: bigint;
+  /** Whether h generates all of 1..p-1. If not, a secret base must have order q. */
+  readonly hidesAnyBase: boolean;
+}
+
+/** a and v = h^a. It serves one base in one call: two bases with one mask show their quotient. */
+export interface Mask {
+  readonly logarithm: bigint;
+  readonly value: bigint;
+}
+
+/** There is none unless p is a safe prime, or the group names q and g. */
+export function maskGroupOf({ p, q, g, safe }: Structure): MaskGroup | undefined {
+  const fixed = (value: bigint) => ({ value, secret: false, fixed: true });
+  const isNamed = q !== undefined && g !== undefined;
+  // Minus an element of order (p-1)/2 generates everything. As a square, 4 has that order.
+  if (safe) return { generator: fixed(p - (isNamed ? g : 4n)), order: p - 1n, hidesAnyBase: true };
+  return isNamed ? { generator: fixed(g), order: q, hidesAnyBase: false } : undefined;
+}
+
+/** The distinct bases that need a mask before they are sent, in the order of first use. */
+export function exposedBases(products: readonly Product[]): Base[] {
+  return [...new Set(products.flatMap((terms) => terms.map(({ base }) => base).filter(isExposed)))];
+}
+
+/** Fresh, uniform logarithms a, and the job whose results are their masks' values h^a. */
+export function* drawMasks(
+  count: number,
+  { generator, order }: MaskGroup,
+  random: Random,
+): Steps<{ logarithms: bigint[]; job: Job }> {
+  const bits = bitLength(order);
+  const logarithms = yield* mapSteps(new Array(count), () => random.below(order));
+  const exponents = logarithms.map((logarithm) => unsignedSecret(logarithm, bits));
+  return { logarithms, job: yield* gridOf([generator], exponents) };
+}
+
+/**
+ * Masks every exposed base. Requires a mask for each, in the order of `exposedBases`. The results of
+ * the masked products and of their corrections multiply to those of the given ones.
+ */
+export function* maskBases(
+  products: readonly Product[],
+  masks: readonly Mask[],
+  group: MaskGroup,
+  calculator: Calculator,
+): Steps<{ masked: Product[]; corrections: Product[] }> {
+  const bases = exposedBases(products);
+  const logarithms = new Map(bases.map((base, index) => [base, masks[index].logarithm]));
+  return {
+    masked: yield* blindBases(products, masks, calculator),
+    corrections: yield* correctionsOf(products, logarithms, group),
+  };
+}
+
+/** Puts w = x·v in the place of each exposed base x. */
+export function* blindBases(
+  products: readonly Product[],
+  masks: readonly Mask[],
+  calculator: Calculator,
+): Steps<Product[]> {
+  const bases = exposedBases(products);
+  const values = yield* calculator.multiply(bases.map((x, i) => [x.value, masks[i].value]));
+  const blinded = new Map(bases.map((x, i) => [x, { ...x, value: values[i], blinded: true }]));
+  return yield* replaceEach('base', products, (base) => blinded.get(base) ?? base);
+}
+
+/** For each product, h^(-Σ a·y) over its terms whose base has a logarithm a, if there are any. */
+export function* correctionsOf(
+  products: readonly Product[],
+  logarithms: ReadonlyMap<Base, bigint>,
+  { generator, order }: MaskGroup,
+): Steps<Product[]> {
+  const orderBits = bitLength(order);
+  const corrections: Product[] = [];
+  for (const product of products) {
+    const terms = product.filter(({ base }) => logarithms.has(base));
+    if (terms.length === 0) {
+      corrections.push([]);
+      continue;
+    }
+    const { value, bits } = yield* weightedSum(
+      terms.map(({ base }) => logarithms.get(base) as bigint),
+      orderBits,
+      terms.map(({ exponent }) => exponent.value),
+      boundOver(terms),
+    );
+    const exponent = unsignedSecret(reduceSecret(-value, bits, order), orderBits);
+    corrections.push([{ base: generator, exponent }]);
+  }
+  return corrections;
+}
+
+export function pairUp(logarithms: readonly bigint[], values: readonly bigint[]): Steps<Mask[]> {
+  return mapSteps(logarithms, (logarithm, index) => ({ logarithm, value: values[index] }));
+}
+
+/** Masks that no server has had a hand in. */
+export function* computeMasks(count: number, group: MaskGroup, tools: Tools): Steps<Mask[]> {
+  const { logarithms, job } = yield* drawMasks(count, group, tools.random);
+  return yield* pairUp(logarithms, yield* tools.calculator.compute(job.products, tools.report));
+}
