@@ -1,12 +1,13 @@
 // The one client. Each method reads its arguments into a job, and hands that to an executor.
 
 import { invalidConfig, invalidInput } from './core/errors.js';
-import { formulasOf, gridOf, someTerm } from './core/job.js';
+import { formulasOf, gridOf, type Product, someTerm } from './core/job.js';
 import { secureRandom } from './core/random.js';
 import { resumable } from './core/steps.js';
-import type { CallOptions, Local, LocalOptions } from './core/types.js';
-import { Call } from './executors/call.js';
-import type { Executor } from './executors/executor.js';
+import type { CallOptions, Evaluated, EvaluateOptions, Local, LocalOptions } from './core/types.js';
+import { type Formulas, makeDraft } from './draft.js';
+import { Call, type Workplace } from './executors/call.js';
+import type { Demand, Executor } from './executors/executor.js';
 import { here } from './executors/here.js';
 import { flatten, timesFactors } from './formulas/flatten.js';
 import {
@@ -32,10 +33,8 @@ import {
 } from './options.js';
 import { drawExponents, fillPool } from './pool.js';
 
-export interface Parts extends Context, Pick<Setting, 'isPrime'> {
+export interface Parts extends Context, Workplace, Pick<Setting, 'isPrime'> {
   readonly executor: Executor;
-  readonly engine: LocalEngine;
-  readonly deadlineMs?: number | undefined;
 }
 
 /**
@@ -67,6 +66,21 @@ export function clientOf(parts: Parts): Local {
     });
   }
 
+  async function withFormulas<T, Result>(
+    tree: T,
+    options: EvaluateOptions | undefined,
+    work: (formulas: Formulas<Evaluated<T>>, call: Call) => Promise<Result>,
+  ): Promise<Result> {
+    const { bits, hooks, ...wishes } = readFormulaOptions(options, parts);
+    const { leaves, rebuild } = readTree(tree);
+    return Call.perform(parts, hooks, leaves.length, async (call) => {
+      const operands = new Operands({ p, defaultBits: bits, isPrime });
+      const flat = await call.run('blindingMs', flatten(leaves, operands, call.calculator));
+      executor.admit({ ...wishes, ...secrecyOf(flat.powers) });
+      return work({ flat, operands, wishes, workplace: parts, rebuild }, call);
+    });
+  }
+
   return {
     batchExp: (bases, exponents, options) => runList(() => batchList(bases, exponents), options),
     productExp: async (bases, exponents, options) =>
@@ -74,21 +88,18 @@ export function clientOf(parts: Parts): Local {
     fixedBaseExp: (base, exponents, options) =>
       runList(() => fixedBaseList(base, exponents), options),
 
-    async evaluate(tree, options) {
-      const { bits, hooks, ...wishes } = readFormulaOptions(options, parts);
-      const { leaves, rebuild } = readTree(tree);
-      return Call.perform(parts, hooks, leaves.length, async (call) => {
-        const operands = new Operands({ p, defaultBits: bits, isPrime });
-        const { powers, bare } = await call.run(
-          'blindingMs',
-          flatten(leaves, operands, call.calculator),
+    evaluate: (tree, options) =>
+      withFormulas(tree, options, async ({ flat, operands, wishes, rebuild }, call) => {
+        for (const { path } of operands.awaited.values()) {
+          throw invalidInput(`${path} has a later() handle. Use draft and complete for it.`);
+        }
+        const results = await executor.run(formulasOf(flat.powers), wishes, call);
+        return rebuild(
+          await call.run('checkingMs', timesFactors(results, flat.bare, call.calculator)),
         );
-        const needsMasks = someTerm(powers, ({ base }) => base.secret);
-        executor.admit({ ...wishes, secret: 'exponent', needsMasks });
-        const results = await executor.run(formulasOf(powers), wishes, call);
-        return rebuild(await call.run('checkingMs', timesFactors(results, bare, call.calculator)));
-      });
-    },
+      }),
+
+    draft: (tree, options) => withFormulas(tree, options, makeDraft),
 
     async prepare(options) {
       const { masks, hooks } = readPrepareOptions(options);
@@ -121,4 +132,13 @@ export function clientOf(parts: Parts): Local {
       });
     },
   };
+}
+
+/** Exponents are secret unless they are marked, so a tree that has none yet is treated as if it had. */
+function secrecyOf(products: readonly Product[]): Pick<Demand, 'secret' | 'needsMasks'> {
+  const needsMasks = someTerm(products, ({ base }) => base.secret);
+  const areVisible =
+    someTerm(products, () => true) && !someTerm(products, ({ exponent }) => exponent.secret);
+  if (!areVisible) return { secret: 'exponent', needsMasks };
+  return { secret: needsMasks ? 'base' : 'none', needsMasks };
 }

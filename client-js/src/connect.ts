@@ -2,7 +2,7 @@
 
 import { clientOf } from './client.js';
 import { readSignal } from './core/abort.js';
-import { invalidConfig } from './core/errors.js';
+import { invalidConfig, isIntegerIn } from './core/errors.js';
 import { refuseNearMisses } from './core/names.js';
 import { runAtOnce } from './core/steps.js';
 import type {
@@ -15,32 +15,60 @@ import type {
 } from './core/types.js';
 import { Fallback } from './executors/fallback.js';
 import { OneServer } from './executors/one-server.js';
+import { Roster } from './executors/roster.js';
+import { Servers } from './executors/servers.js';
 import { Split } from './executors/split.js';
 import { structureOf } from './groups/validation.js';
 import { LocalEngine } from './local/engine.js';
 import { OF_CONNECTIONS, readConfig, requireOneOf } from './options.js';
 import { connector, readDuration, requireApart } from './transport/endpoint.js';
 import { readInfo } from './transport/info.js';
+import { Pace } from './transport/pace.js';
 import { cborWire } from './transport/wire/cbor.js';
 
-const NAMES = ['servers', 'deadlineMs', 'fallback', 'intercept', ...OF_CONNECTIONS];
+const NAMES = [
+  'servers',
+  'shares',
+  'outsource',
+  'deadlineMs',
+  'fallback',
+  'intercept',
+  'onServerFault',
+];
+const MAX_SERVERS = 8;
 
-/** A client for two servers that do not collude, or for one. It contacts none before a call. */
+/** A client for servers that do not all collude, or for one. It contacts none before a call. */
 export function createClient(given: ClientOptions): Client {
-  const config = readConfig(given, NAMES);
-  const { servers, fallback, intercept, arithmetic } = config;
+  const config = readConfig(given, [...NAMES, ...OF_CONNECTIONS]);
+  const { servers: listed, outsource, fallback, intercept, onServerFault, arithmetic } = config;
   requireOneOf(fallback, 'fallback', ['local']);
-  if (intercept !== undefined && typeof intercept !== 'function') {
-    throw invalidConfig('intercept must be a function.');
+  requireOneOf(outsource, 'outsource', ['always', 'when-faster']);
+  for (const [name, hook] of Object.entries({ intercept, onServerFault })) {
+    if (hook !== undefined && typeof hook !== 'function')
+      throw invalidConfig(`${name} must be a function.`);
   }
-  if (!Array.isArray(servers) || (servers.length !== 1 && servers.length !== 2)) {
-    throw invalidConfig('servers must list one server, or two.');
+  if (!Array.isArray(listed) || !isIntegerIn(listed.length, 1, MAX_SERVERS)) {
+    throw invalidConfig(`servers must list from 1 to ${MAX_SERVERS} servers.`);
+  }
+  const isAlone = listed.length === 1;
+  const { shares = listed.length } = config;
+  if (!isIntegerIn(shares, isAlone ? 1 : 2, listed.length)) {
+    throw invalidConfig(
+      'shares must be at most the number of servers, and at least 2 if there are several.',
+    );
   }
   const deadlineMs = readDuration(config.deadlineMs, 'deadlineMs');
-  const endpoints = requireApart(Array.from(servers, connector(cborWire, config, !fallback)));
+  const isImpatient = outsource === 'when-faster';
+  const mayFallBack = isImpatient || fallback === 'local';
+  const connect = connector(cborWire, config, !mayFallBack && shares === listed.length);
+  const endpoints = requireApart(Array.from(listed, (server) => connect(server)));
   const group = runAtOnce(structureOf(config.group as Group, arithmetic));
-  const remote = new (servers.length === 1 ? OneServer : Split)({ endpoints, intercept }, group);
-  const executor = fallback ? new Fallback(remote) : remote;
+
+  const roster = new Roster({ endpoints, shares, intercept, onServerFault, mayFallBack });
+  const weighsLink = isImpatient || (isAlone && outsource !== 'always');
+  const servers = new Servers(roster, weighsLink ? new Pace() : undefined);
+  const remote = isAlone ? new OneServer(servers, group) : new Split(servers, group);
+  const executor = mayFallBack ? new Fallback(remote, isImpatient) : remote;
   const engine = new LocalEngine(group.p, arithmetic);
   return clientOf({ executor, engine, group, isLocal: false, deadlineMs });
 }

@@ -9,6 +9,8 @@ import { refuseNearMisses } from './core/names.js';
 import { mapSteps, type Steps } from './core/steps.js';
 import type { Check, ClientOptions, ConnectionOptions } from './core/types.js';
 import { Call } from './executors/call.js';
+import { Roster } from './executors/roster.js';
+import { Servers } from './executors/servers.js';
 import { runInSlices } from './executors/slices.js';
 import { Split } from './executors/split.js';
 import { batchList, readList } from './formulas/lists.js';
@@ -148,6 +150,7 @@ async function compute(
     return copyOf(modexp);
   });
   const link = linkOf();
+  const servers = new Servers(new Roster({ ...link, shares: link.endpoints.length }));
   const limit = readDuration(deadlineMs, 'deadlineMs');
   const batches = await runInSlices(batchesOf(modexps, copyOf({ ...defaults })));
   const tasks: Task[] = [];
@@ -158,7 +161,7 @@ async function compute(
   const calls = tasks.map(({ job, group, check }) => {
     const parts = { engine: new LocalEngine(group.p), deadlineMs: limit };
     return Call.perform(parts, { signal: controller.signal }, 0, (call) =>
-      new Split(link, group).run(job, { check, baseInSubgroup: false }, call),
+      new Split(servers, group).run(job, { check, baseInSubgroup: false }, call),
     );
   });
   const results = await Promise.all(calls).finally(() => controller.abort());

@@ -1,5 +1,6 @@
 // The one reader of options. A message names the option, never a value.
 
+import { requireChoice } from './arithmetic/choice.js';
 import { readSignal } from './core/abort.js';
 import { invalidConfig, invalidInput, isIntegerIn, requireBits } from './core/errors.js';
 import { refuseNearMisses, refuseUnknown } from './core/names.js';
@@ -69,6 +70,10 @@ export function readPoolOptions(
   return readSettings(options, context);
 }
 
+export function readHookOptions(given: Hooks | undefined): Hooks {
+  return readHooks(refuseUnknown(given, HOOKS));
+}
+
 export function readPrepareOptions(given: PrepareOptions | undefined) {
   const { masks = 0, ...hooks } = refuseUnknown(given, ['masks', ...HOOKS]);
   return { masks: readCount(masks, 'masks'), hooks: readHooks(hooks) };
@@ -80,8 +85,7 @@ export function readConfig<Options extends LocalOptions>(
   more: readonly string[] = [],
 ) {
   const config = refuseNearMisses(given, ['group', 'arithmetic', ...more], invalidConfig);
-  requireOneOf(config.arithmetic, 'arithmetic', ['auto', 'wasm', 'bigint']);
-  return config;
+  return { ...config, arithmetic: requireChoice(config.arithmetic) };
 }
 
 export function requireOneOf(value: unknown, name: string, choices: readonly unknown[]): void {

@@ -1,6 +1,14 @@
 // The one place that decides what a single server is asked, and how that is checked.
 
-import { identityOf, type Job, joined, type Product, type Term, termsBy } from '../core/job.js';
+import {
+  identityOf,
+  type Job,
+  joined,
+  type Product,
+  type Term,
+  termsBy,
+  withoutEmpty,
+} from '../core/job.js';
 import { mapSteps, type Steps } from '../core/steps.js';
 import { type Mask, type MaskGroup, maskBases } from '../protocols/masks.js';
 import { planOpen } from '../protocols/open.js';
@@ -24,7 +32,7 @@ export interface Help {
   readonly rest: readonly Product[];
   /** How to cut the exponents. Without it they are sent, so they must be visible. */
   readonly digits: Digits | undefined;
-  /** Tables are verified whatever this says: a bent entry would show a digit. */
+  /** Tables always are, whatever check the caller chose: a bent entry would show a digit. */
   readonly isVerified: boolean;
   readonly maskGroup: MaskGroup | undefined;
 }
@@ -37,15 +45,14 @@ export function* planHelped(
 ): Steps<Plan<bigint[]>> {
   const { calculator } = tools;
   const hidden = maskGroup && (yield* maskBases(job.products, masks, maskGroup, calculator));
-  const open = { ...job, products: hidden?.masked ?? job.products };
+  const open = withoutEmpty({ ...job, products: hidden?.masked ?? job.products });
   const own = hidden ? joined(rest, hidden.corrections) : rest;
 
   let plan: Plan<bigint[]>;
-  if (digits) plan = yield* planFromTables(open.products, digits, tools);
-  else plan = isVerified ? yield* planVerified(open, undefined, tools) : planOpen(open);
-  if (own.every((terms) => terms.length === 0)) return plan;
-  return followedBy(together([plan, locally(calculator.compute(own))]), (lists) =>
-    multiplyLists(calculator, lists),
+  if (digits) plan = yield* planFromTables(open.job.products, digits, tools);
+  else plan = isVerified ? yield* planVerified(open.job, undefined, tools) : planOpen(open.job);
+  return followedBy(together([plan, locally(calculator.compute(own))]), ([helped, local]) =>
+    multiplyLists(calculator, [open.spread(helped), local]),
   );
 }
 

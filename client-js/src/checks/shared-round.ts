@@ -1,7 +1,7 @@
 // The one place that decides how a job is hidden from several servers, and how it is checked.
 // Lists, ballots, pools and masks all pass through here.
 
-import { conceal, isExposed, type Job, joined, someTerm } from '../core/job.js';
+import { conceal, hasSecret, isExposed, type Job, joined, someTerm } from '../core/job.js';
 import type { Steps } from '../core/steps.js';
 import type { Check } from '../core/types.js';
 import { hideBases } from '../protocols/base.js';
@@ -20,12 +20,8 @@ export interface Sharing {
   readonly rule: SplitRule;
   readonly check: Check;
   /** As many as `masksNeeded` says, and their group. */
-  readonly masks?: readonly Mask[];
-  readonly maskGroup?: MaskGroup | undefined;
-}
-
-export function hasSecret({ products }: Job): boolean {
-  return someTerm(products, ({ base, exponent }) => base.secret || exponent.secret);
+  readonly masks: readonly Mask[];
+  readonly maskGroup: MaskGroup | undefined;
 }
 
 /** A list with visible exponents needs none: its bases are hidden as quotients. */
@@ -37,7 +33,7 @@ export function masksNeeded({ kind, products }: Job): number {
 /** Requires that no product is empty. */
 export function* planShared(job: Job, sharing: Sharing, tools: Tools): Steps<Plan<bigint[]>> {
   const { check, shares } = sharing;
-  if (!hasSecret(job)) return check === 'none' ? planOpen(job) : planCompared(job, shares);
+  if (!hasSecret(job.products)) return check === 'none' ? planOpen(job) : planCompared(job, shares);
 
   const masked = yield* withMasks(job, sharing, tools);
   const hiding = hidingFor(masked, sharing, tools);
@@ -54,7 +50,7 @@ function hidingFor({ products }: Job, { shares, rule }: Sharing, tools: Tools): 
     : hideExponents(shares, rule, tools);
 }
 
-function* withMasks(job: Job, { masks = [], maskGroup }: Sharing, tools: Tools): Steps<Job> {
+function* withMasks(job: Job, { masks, maskGroup }: Sharing, tools: Tools): Steps<Job> {
   if (!maskGroup || masks.length === 0) return job;
   const { masked, corrections } = yield* maskBases(
     job.products,

@@ -11,6 +11,8 @@ export interface Operand {
   readonly secret: boolean;
   /** A share or a masked base. Alone it tells nothing, so it is the only secret that may be sent. */
   readonly blinded?: boolean;
+  /** It depends on the vote. Until a draft is completed, its value is a stand-in. */
+  readonly late?: boolean;
 }
 
 /** Its value is reduced. */
@@ -93,6 +95,10 @@ export function someTerm(products: readonly Product[], test: (term: Term) => boo
   return products.some((terms) => terms.some(test));
 }
 
+export function hasSecret(products: readonly Product[]): boolean {
+  return someTerm(products, ({ base, exponent }) => base.secret || exponent.secret);
+}
+
 /** The terms of each distinct base or exponent, in the order of first use. */
 export function* termsBy<T extends Term>(side: keyof Term, terms: Iterable<T>): Steps<T[][]> {
   return [...(yield* groupSteps(terms, (term) => identityOf<Operand>(term[side]))).values()];
@@ -126,4 +132,17 @@ export function conceal(side: keyof Term, products: readonly Product[]): Steps<P
 /** Each product, with the terms of the other list's product at the same place. */
 export function joined(left: readonly Product[], right: readonly Product[]): Product[] {
   return left.map((terms, index) => terms.concat(right[index]));
+}
+
+/** Leaves the empty products out of a job. `spread` gives each of them the result 1. */
+export function withoutEmpty(job: Job): { job: Job; spread(results: bigint[]): bigint[] } {
+  const hasTerms = ({ length }: Product) => length > 0;
+  const items = job.products.slice(0, job.items).filter(hasTerms).length;
+  return {
+    job: { ...job, products: job.products.filter(hasTerms), items },
+    spread(results) {
+      let next = 0;
+      return job.products.map((terms) => (hasTerms(terms) ? results[next++] : 1n));
+    },
+  };
 }

@@ -1,5 +1,7 @@
 // The public types.
 
+import type { TwinexpError } from './errors.js';
+
 export interface Group {
   /** The prime modulus. */
   readonly p: bigint;
@@ -20,7 +22,12 @@ export type Check = 'verify' | { readonly challenges: number } | 'none';
 
 /** A base URL, alone or with headers for that server only. */
 export type Server =
-  string | URL | { readonly url: string | URL; readonly headers?: Record<string, string> };
+  string | URL | { readonly url: string | URL; readonly headers?: HeadersOption };
+
+/** A function is asked for each request, and once more with `refused: true` after a 401. */
+export type HeadersOption =
+  | Record<string, string>
+  | ((request: { refused: boolean }) => Record<string, string> | Promise<Record<string, string>>);
 
 export interface ConnectionOptions {
   /** The time for one request, with its resends and the waits between them. Default: 60,000. */
@@ -36,14 +43,20 @@ export interface LocalOptions {
 }
 
 export interface ClientOptions extends LocalOptions, ConnectionOptions {
-  /** Two servers, whose operators do not collude. Or one, which speeds up fewer kinds of work. */
+  /** Up to eight, each with an operator of its own. One alone speeds up fewer kinds of work. */
   servers: readonly Server[];
+  /** How many servers share each secret, and must collude to learn it. Default: all. The rest are spares. */
+  shares?: number | undefined;
+  /** `'when-faster'` computes a job here where that is quicker, and implies `fallback: 'local'`. */
+  outsource?: 'always' | 'when-faster' | undefined;
+  /** Hears of each lie, and of each outage that a call survives. Giving it lets a call go on after a lie. */
+  onServerFault?: ((error: TwinexpError) => void) | undefined;
   /**
    * The time from the start of a call by which the servers must have answered all of it. After
    * that the call is `UNREACHABLE`, or falls back. Default: none.
    */
   deadlineMs?: number | undefined;
-  /** Computes locally when a server is unreachable or stays busy. Never after a wrong answer. */
+  /** Computes locally when too few servers are usable. After a lie, only with `onServerFault`. */
   fallback?: 'local' | undefined;
   intercept?: Intercept | undefined;
 }
@@ -84,9 +97,15 @@ export interface PrepareOptions extends Hooks {
 /** A product of powers that is yet to be computed. It is immutable, and shows no value. */
 export interface Formula {
   readonly kind: 'visible' | 'secret' | 'power' | 'product';
-  /** The exponent is always hidden. A bare bigint is a secret that is used just here. */
-  pow(exponent: SecretHandle | bigint): Formula;
+  /** A bare bigint is a secret that is used just here. */
+  pow(exponent: SecretHandle | VisibleHandle | bigint): Formula;
   times(factor: Formula): Formula;
+  over(divisor: Formula): Formula;
+}
+
+/** A number that the servers may see. It can be a base, a factor or an exponent. */
+export interface VisibleHandle extends Formula {
+  readonly kind: 'visible';
 }
 
 /** A number that no server may learn. It can be a base, a factor or an exponent. */
@@ -128,7 +147,18 @@ export interface Statistics {
   forecast?: { localMs: number; outsourcedMs: number };
 }
 
+/** A tree of which all is computed that does not wait for the vote. It shows no value. */
+export interface Draft<Result> {
+  /**
+   * Takes a value for each `later` handle, and gives what `evaluate` would. It works once: a changed
+   * vote needs a new draft, with new nonces.
+   */
+  complete(values: Iterable<readonly [SecretHandle, bigint]>, options?: Hooks): Promise<Result>;
+}
+
 export interface Client {
+  /** Computes what does not depend on the tree's `later` handles, while the voter reads. */
+  draft<T extends Tree>(tree: T, options?: EvaluateOptions): Promise<Draft<Evaluated<T>>>;
   /** Computes all formulas of a tree in one call, with one check: all results or none. */
   evaluate<T extends Tree>(tree: T, options?: EvaluateOptions): Promise<Evaluated<T>>;
   /** Does ahead of time what a later call would wait for: connections, preflights and masks. */
@@ -202,7 +232,7 @@ export interface ServerRequest {
 /**
  * Stands between the client and its servers, for audits, tests and demonstrations. `send` gives
  * the server's results (one for a product); what the function returns is checked in their place.
- * It sees the shares of both servers, which together are the secret: never log them.
+ * It sees the shares of all servers, which together are the secret: never log them.
  */
 export type Intercept = (
   request: ServerRequest,

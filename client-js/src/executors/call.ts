@@ -1,16 +1,36 @@
 import { throwIfAborted } from '../core/abort.js';
 import type { Calculator } from '../core/calculator.js';
+import type { TwinexpError } from '../core/errors.js';
 import type { Report, Steps } from '../core/steps.js';
 import type { Hooks, Statistics } from '../core/types.js';
 import type { LocalEngine } from '../local/engine.js';
 import { Deadline } from '../transport/deadline.js';
+import type { Endpoint } from '../transport/endpoint.js';
 import { runInSlices } from './slices.js';
+
+/** What all calls of a client have in common. */
+export interface Workplace {
+  readonly engine: LocalEngine;
+  readonly deadlineMs?: number | undefined;
+}
+
+/** What has gone wrong with the servers in one call. */
+interface Faults {
+  readonly dropped: Set<Endpoint>;
+  /** Pairs that report one operator. */
+  readonly clashes: Endpoint[][];
+  /** The last fault, which is the call's error if it cannot go on. */
+  cause?: TwinexpError;
+  /** After some lies, no server gets anything more of this call. */
+  hasLostTrust: boolean;
+}
 
 /** The life of one call: its arithmetic, its time slices, its abort, its progress and its cost. */
 export class Call {
   readonly calculator: Calculator;
   readonly deadline: Deadline;
   readonly statistics: Statistics;
+  readonly faults: Faults = { dropped: new Set(), clashes: [], hasLostTrust: false };
   private readonly hooks: Hooks;
   private readonly total: number;
   /** How much of the work is done, and the last count that was reported. */
@@ -22,7 +42,7 @@ export class Call {
    * computes in, and wipes it however it ends.
    */
   static async perform<T>(
-    { engine, deadlineMs }: { engine: LocalEngine; deadlineMs?: number | undefined },
+    { engine, deadlineMs }: Workplace,
     hooks: Hooks,
     total: number,
     work: (call: Call) => Promise<T>,

@@ -1,5 +1,6 @@
-import type { Job, Product } from '../core/job.js';
+import type { Job } from '../core/job.js';
 import type { Check, Secret } from '../core/types.js';
+import type { LateMasks, Phases } from '../protocols/ahead.js';
 import type { Call } from './call.js';
 
 /** How the caller wants a job to be run. */
@@ -15,24 +16,20 @@ export interface Demand extends Wishes {
   readonly needsMasks: boolean;
 }
 
+export interface Ahead {
+  /** Of the early terms, with their corrections if there are masks. */
+  readonly results: bigint[];
+  /** Absent where no late term has a secret base, or those terms are to stay here. */
+  readonly masks?: LateMasks | undefined;
+}
+
 /** Where jobs run: here, on one server, or split among several. */
 export interface Executor {
   /** Refuses by the options and the group. Never by size, or a call would fail once it grew. */
   admit(demand: Demand): void;
   run(job: Job, wishes: Wishes, call: Call): Promise<bigint[]>;
+  /** Computes the early terms, and gets the late ones ready to be sent. */
+  draft(phases: Phases, wishes: Wishes, call: Call): Promise<Ahead>;
   /** Opens the way to the servers, and tops the store up to so many masks. */
   prepare(masks: number, call: Call): Promise<void>;
-}
-
-/** Leaves the empty products out of a job. `spread` gives each of them the result 1. */
-export function withoutEmpty(job: Job): { job: Job; spread(results: bigint[]): bigint[] } {
-  const hasTerms = ({ length }: Product) => length > 0;
-  const items = job.products.slice(0, job.items).filter(hasTerms).length;
-  return {
-    job: { ...job, products: job.products.filter(hasTerms), items },
-    spread(results) {
-      let next = 0;
-      return job.products.map((terms) => (hasTerms(terms) ? results[next++] : 1n));
-    },
-  };
 }

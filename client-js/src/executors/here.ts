@@ -1,4 +1,4 @@
-import type { Job } from '../core/job.js';
+import { formulasOf, type Job } from '../core/job.js';
 import type { Call } from './call.js';
 import type { Executor } from './executor.js';
 
@@ -10,5 +10,8 @@ export function computeHere({ products }: Job, call: Call): Promise<bigint[]> {
 export const here: Executor = {
   admit() {},
   run: (job, _wishes, call) => computeHere(job, call),
+  draft: async ({ early }, _wishes, call) => ({
+    results: await computeHere(formulasOf(early), call),
+  }),
   async prepare() {},
 };

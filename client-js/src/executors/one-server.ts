@@ -3,18 +3,29 @@
 import { type Help, planHelped } from '../checks/helped-round.js';
 import { invalidInput } from '../core/errors.js';
 import { bitLength, bytesFor } from '../core/integers.js';
-import { boundOver, formulasOf, type Job, someTerm, type Term, termsBy } from '../core/job.js';
+import {
+  boundOver,
+  formulasOf,
+  isExposed,
+  type Job,
+  someTerm,
+  type Term,
+  termsBy,
+} from '../core/job.js';
+import { secureRandom } from '../core/random.js';
 import type { Steps } from '../core/steps.js';
 import type { Structure } from '../groups/validation.js';
-import { greet } from '../transport/greeting.js';
-import { roundMs } from '../transport/pace.js';
-import { describe, type Link } from '../transport/round.js';
+import { correctEarly, maskLate, type Phases } from '../protocols/ahead.js';
+import { computeMasks, exposedBases, type MaskGroup, maskGroupOf } from '../protocols/masks.js';
+import { locally, type Planner } from '../protocols/plan.js';
+import { NO_LOAD } from '../transport/pace.js';
 import { canCarry } from '../transport/routes.js';
 import type { Call } from './call.js';
-import { forecast, powerMs } from './costs.js';
-import type { Demand, Executor, Wishes } from './executor.js';
+import { powerMs, standInMasks, type Way } from './costs.js';
+import type { Ahead, Demand, Executor, Wishes } from './executor.js';
 import { computeHere } from './here.js';
-import { runRound } from './rounds.js';
+import { type MakeMasks, MaskStore } from './mask-store.js';
+import type { Servers } from './servers.js';
 
 /** Roughly the part of a call that getting its tables takes. */
 const TABLES_FRACTION = 0.25;
@@ -25,14 +36,18 @@ const ENTRY_BITS = 24;
 const MOST_DIGITS = 24;
 
 export class OneServer implements Executor {
-  private readonly link: Link;
+  private readonly servers: Servers;
   private readonly group: Structure;
+  private readonly maskGroup: MaskGroup | undefined;
+  private readonly store = new MaskStore();
 
-  constructor(link: Link, group: Structure) {
-    this.link = link;
+  constructor(servers: Servers, group: Structure) {
+    this.servers = servers;
     this.group = group;
+    this.maskGroup = maskGroupOf(group);
   }
 
+  /** A secret base is never refused: where it cannot be sent, it stays here. */
   admit({ check, secret }: Demand): void {
     if (check !== 'verify' && check !== 'none') {
       throw invalidInput(
@@ -49,62 +64,114 @@ export class OneServer implements Executor {
     }
   }
 
-  /** It reads the server's description only if its help would pay. An older one has no tables. */
+  /** It reads the server's description only if its help would pay. An older one lacks a route. */
   async run(job: Job, wishes: Wishes, call: Call): Promise<bigint[]> {
-    const help = await call.run('blindingMs', this.helpThatPays(job, wishes, call));
-    if (!help || !canCarry(help.job, (await describe(this.link, call))[0])) {
+    const { servers } = this;
+    const { help } =
+      (await servers.quickestNow(() => this.waysFor(job, wishes, call), job.products, call)) ?? {};
+    if (!help || !canCarry(help.job, (await servers.offers(call))[0]))
       return computeHere(job, call);
-    }
-    const until = help.digits ? TABLES_FRACTION : 1;
-    return runRound((tools) => planHelped(help, [], tools), this.link, call, until);
-  }
-
-  prepare(_masks: number, call: Call): Promise<void> {
-    return greet(this.link, call);
-  }
-
-  private *helpThatPays(job: Job, wishes: Wishes, call: Call): Steps<Help | undefined> {
-    const { calculator } = call;
-    const { endpoints } = this.link;
-    const localMs = yield* calculator.estimate(job.products);
-    if (localMs <= roundMs({ numbers: 0, bytes: 0, powers: 0 }, endpoints)) return undefined;
-    const help = yield* this.helpFor(job, wishes, call);
-    if (!help) return undefined;
-    const outsourcedMs = yield* forecast(
-      (tools) => planHelped(help, [], tools),
-      endpoints,
-      calculator,
+    const masks = await this.store.take(
+      exposedBases(help.job.products).length,
+      this.masksFor(call),
     );
-    call.statistics.forecast = { localMs, outsourcedMs };
-    return outsourcedMs < localMs ? help : undefined;
+    const until = help.digits ? TABLES_FRACTION : 1;
+    return servers.round((tools) => planHelped(help, masks, tools), help.isVerified, call, until);
   }
 
-  private *helpFor(job: Job, { check }: Wishes, call: Call): Steps<Help | undefined> {
+  async draft(phases: Phases, wishes: Wishes, call: Call): Promise<Ahead> {
+    const count = exposedBases(phases.late).length;
+    const group = this.maskGroupFor(wishes);
+    const withoutMasks = async () => ({
+      results: await this.run(formulasOf(phases.early), wishes, call),
+    });
+    if (count === 0 || !group) return withoutMasks();
+    const standIn = maskLate(phases.late, { group, masks: standInMasks(count) }, call.calculator);
+    const late = formulasOf(await call.run('blindingMs', standIn));
+    if (!(await this.servers.quickest(() => this.waysFor(late, wishes, call), phases.late, call))) {
+      return withoutMasks();
+    }
+    const masks = await this.store.take(count, this.masksFor(call));
+    const early = correctEarly(
+      phases,
+      masks.map(({ logarithm }) => logarithm),
+      group,
+    );
+    const results = await this.run(formulasOf(await call.run('blindingMs', early)), wishes, call);
+    return { results, masks: { group, masks } };
+  }
+
+  async prepare(masks: number, call: Call): Promise<void> {
+    await this.servers.greet(call);
+    if (this.maskGroup) await this.store.topUp(masks, this.masksFor(call), call.signal);
+  }
+
+  /** The one server must have no hand in a mask, since it sees the masked base. */
+  private masksFor(call: Call): MakeMasks {
+    const tools = { calculator: call.calculator, random: secureRandom() };
+    return (count) =>
+      call.run('blindingMs', computeMasks(count, this.maskGroup as MaskGroup, tools));
+  }
+
+  private maskGroupFor({ baseInSubgroup }: Wishes): MaskGroup | undefined {
+    return this.maskGroup?.hidesAnyBase || baseInSubgroup ? this.maskGroup : undefined;
+  }
+
+  /** Help with the bases that may be seen as they are, and with the secret ones too. */
+  private *waysFor(job: Job, wishes: Wishes, call: Call): Steps<(Way & { help: Help })[]> {
+    const all = job.products.flat();
+    const open = all.filter(({ base }) => !isExposed(base));
+    const group = open.length < all.length ? this.maskGroupFor(wishes) : undefined;
+    const helps = [yield* this.helpWith(open, job, wishes, call)];
+    if (group) helps.push(yield* this.helpWith(all, job, wishes, call, group));
+    return helps.flatMap((help) => {
+      if (!help) return [];
+      const needed = exposedBases(help.job.products).length;
+      const missing = needed - this.store.size;
+      const planners: Planner<unknown>[] = [
+        (tools) => planHelped(help, standInMasks(needed), tools),
+      ];
+      if (group && missing > 0) {
+        planners.push(function* (tools) {
+          yield;
+          return locally(computeMasks(missing, group, tools));
+        });
+      }
+      return { help, planners };
+    });
+  }
+
+  private *helpWith(
+    candidates: readonly Term[],
+    job: Job,
+    { check }: Wishes,
+    call: Call,
+    maskGroup?: MaskGroup,
+  ): Steps<Help | undefined> {
     const { products } = job;
     const needsTables = someTerm(products, ({ exponent }) => exponent.secret);
-    const visible = products.flat().filter(({ base }) => !base.secret);
-    const terms = needsTables ? yield* termsForTables(visible) : visible;
-    if (terms.length === 0) return undefined;
+    const isVerified = needsTables || check === 'verify';
+    const terms = needsTables ? yield* termsForTables(candidates) : candidates;
+    if (terms.length === 0 || (isVerified && !this.group.verifiable)) return undefined;
     const helped = new Set(terms);
     const sent = products.map((own) => own.filter((term) => helped.has(term)));
     return {
       job: needsTables ? formulasOf(sent) : { ...job, products: sent },
       rest: products.map((own) => own.filter((term) => !helped.has(term))),
       digits: needsTables ? yield* this.digitsFor(boundOver(terms), call) : undefined,
-      isVerified: check === 'verify',
-      maskGroup: undefined,
+      isVerified,
+      maskGroup,
     };
   }
 
-  /** d digits leave bits/d squarings to do, and cost d entries. The sum is least where both are equal. */
-  private *digitsFor(bound: number, { calculator }: Call) {
+  /** d digits leave 1/d of the squarings to do, and cost d entries. The sum is least where both are equal. */
+  private *digitsFor(bound: number, call: Call) {
     const modulusBits = bitLength(this.group.p);
     const bits = Math.min(bound, modulusBits);
-    const linkMs = (bytes: number) =>
-      roundMs({ numbers: 0, bytes, powers: 0 }, this.link.endpoints);
-    const entryMs =
-      (yield* powerMs(ENTRY_BITS, calculator)) + linkMs(bytesFor(modulusBits)) - linkMs(0);
-    const best = Math.sqrt((yield* powerMs(bits, calculator)) / entryMs);
+    const roundMs = this.servers.roundMs(call);
+    const linkMs = roundMs({ ...NO_LOAD, bytes: bytesFor(modulusBits) }) - roundMs(NO_LOAD);
+    const entryMs = linkMs + (yield* powerMs(ENTRY_BITS, call.calculator));
+    const best = Math.sqrt((yield* powerMs(bits, call.calculator)) / entryMs);
     const count = Math.min(Math.max(Math.round(best), 2), MOST_DIGITS);
     return { count, bits: Math.ceil(bits / count) };
   }

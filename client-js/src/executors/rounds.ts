@@ -6,23 +6,52 @@ import { secureRandom } from '../core/random.js';
 import { stepsWhile } from '../core/steps.js';
 import type { Answers, Plan, Planner, Tools } from '../protocols/plan.js';
 import { exchange } from '../transport/exchange.js';
+import { loadOf, type Pace } from '../transport/pace.js';
 import type { Link } from '../transport/round.js';
 import type { Call } from './call.js';
 import { nextSlice } from './slices.js';
 
+/** One error for each liar, or one that names nobody. */
+export class FailedCheck extends Error {
+  readonly faults: readonly TwinexpError[];
+
+  constructor({ code, message }: TwinexpError, liars: readonly string[]) {
+    super(message);
+    const named = (server: string) =>
+      new TwinexpError(code, `${message} It came from ${server}.`, { server });
+    this.faults = liars.length > 0 ? liars.map(named) : [new TwinexpError(code, message)];
+  }
+}
+
 /** Plans a round with fresh randomness and runs it. Its answers take the progress to `until`. */
-export async function runRound<T>(planner: Planner<T>, link: Link, call: Call, until = 1) {
-  const report = call.progressTo(1, until);
-  const tools = { calculator: call.calculator, random: secureRandom(), report };
+export async function runRound<T>(
+  planner: Planner<T>,
+  link: Link,
+  call: Call,
+  { until, pace }: { until: number; pace: Pace | undefined },
+): Promise<T> {
+  const { calculator } = call;
+  const tools = { calculator, random: secureRandom(), report: call.progressTo(1, until) };
   const plan = await call.run('blindingMs', planner(tools));
+  if (plan.questions.length === 0)
+    return call.run(
+      'blindingMs',
+      plan.finish(() => []),
+    );
+
+  const start = performance.now();
   const answers = await answersTo(plan, link, call, until);
+  const elapsedMs = performance.now() - start;
+  pace?.noteRound(
+    await call.run('checkingMs', loadOf(plan.questions, calculator.modulus)),
+    link.endpoints,
+    elapsedMs,
+  );
   try {
     return await call.run('checkingMs', plan.finish(answers));
   } catch (error) {
     if (!(error instanceof TwinexpError) || error.code !== 'CHECK_FAILED') throw error;
-    const [server] = await liarsOf(plan, answers, link, call);
-    if (!server) throw error;
-    throw new TwinexpError(error.code, `${error.message} It came from ${server}.`, { server });
+    throw new FailedCheck(error, await liarsOf(plan, answers, link, call));
   }
 }
 

@@ -1,40 +1,44 @@
 // Several servers, each with one share. A job takes one round, after one for any masks that it lacks.
 
-import { masksNeeded, planShared } from '../checks/shared-round.js';
+import { masksNeeded, planShared, type Sharing } from '../checks/shared-round.js';
 import { invalidInput } from '../core/errors.js';
-import type { Job } from '../core/job.js';
+import { formulasOf, hasSecret, type Job, withoutEmpty } from '../core/job.js';
 import { secureRandom } from '../core/random.js';
+import type { Steps } from '../core/steps.js';
+import type { Check } from '../core/types.js';
 import { Membership } from '../groups/membership.js';
 import type { Structure } from '../groups/validation.js';
+import { correctEarly, maskLate, type Phases } from '../protocols/ahead.js';
 import {
   computeMasks,
   drawMasks,
+  exposedBases,
   type Mask,
   type MaskGroup,
   maskGroupOf,
   pairUp,
 } from '../protocols/masks.js';
-import { followedBy, type Planner } from '../protocols/plan.js';
+import { followedBy, locally, type Planner } from '../protocols/plan.js';
 import { shortestSplit } from '../protocols/splits.js';
-import { greet } from '../transport/greeting.js';
-import type { Link } from '../transport/round.js';
 import type { Call } from './call.js';
-import { type Demand, type Executor, type Wishes, withoutEmpty } from './executor.js';
+import { standInMasks, type Way } from './costs.js';
+import type { Ahead, Demand, Executor, Wishes } from './executor.js';
+import { computeHere } from './here.js';
 import { MaskStore } from './mask-store.js';
-import { runRound } from './rounds.js';
+import type { Servers } from './servers.js';
 
 /** Roughly the part of a call that making its masks takes. */
 const MASKS_FRACTION = 0.2;
 
 export class Split implements Executor {
-  private readonly link: Link;
+  private readonly servers: Servers;
   private readonly group: Structure;
   private readonly maskGroup: MaskGroup | undefined;
   private readonly membership: Membership;
   private readonly store = new MaskStore();
 
-  constructor(link: Link, group: Structure) {
-    this.link = link;
+  constructor(servers: Servers, group: Structure) {
+    this.servers = servers;
     this.group = group;
     this.maskGroup = maskGroupOf(group);
     this.membership = new Membership(group);
@@ -56,47 +60,123 @@ export class Split implements Executor {
     }
   }
 
-  async run(whole: Job, { check }: Wishes, call: Call): Promise<bigint[]> {
+  async run(job: Job, { check }: Wishes, call: Call): Promise<bigint[]> {
+    const { servers } = this;
+    const ways = () => this.waysFor(job, check);
+    const isSlower = servers.pace && !(await servers.quickestNow(ways, job.products, call));
+    return isSlower ? computeHere(job, call) : this.send(job, check, call);
+  }
+
+  async draft(phases: Phases, wishes: Wishes, call: Call): Promise<Ahead> {
+    const { check } = wishes;
+    const count = exposedBases(phases.late).length;
+    if (count === 0 || !(await this.wouldSendLate(phases, count, check, call))) {
+      return { results: await this.run(formulasOf(phases.early), wishes, call) };
+    }
+    const group = this.requireMaskGroup();
+    if (check !== 'verify') {
+      const masks = await this.takeMasks(count, 'formulas', call);
+      const early = correctEarly(
+        phases,
+        masks.map(({ logarithm }) => logarithm),
+        group,
+      );
+      const results = await this.send(formulasOf(await call.run('blindingMs', early)), check, call);
+      return { results, masks: { group, masks } };
+    }
+    // A verified job can make the masks too, which saves their round.
+    const { logarithms, job } = await call.run(
+      'blindingMs',
+      drawMasks(count, group, secureRandom()),
+    );
+    const early = await call.run('blindingMs', correctEarly(phases, logarithms, group));
+    const results = await this.send(formulasOf([...early, ...job.products]), check, call);
+    const masks = await call.run('checkingMs', pairUp(logarithms, results.splice(early.length)));
+    return { results, masks: { group, masks } };
+  }
+
+  async prepare(masks: number, call: Call): Promise<void> {
+    await this.servers.greet(call);
+    await this.store.topUp(masks, (count) => this.makeMasks(count, 'grid', call, 1), call.signal);
+  }
+
+  private async send(whole: Job, check: Check, call: Call): Promise<bigint[]> {
     const { job, spread } = withoutEmpty(whole);
     if (job.products.length === 0) return spread([]);
-    const make = (count: number) => this.makeMasks(count, job.kind, call, MASKS_FRACTION);
-    const masks = await this.store.take(masksNeeded(job), make);
+    const masks = await this.takeMasks(masksNeeded(job), job.kind, call);
     const members = await call.run(
       'blindingMs',
       this.membership.membersOf(job.products, call.calculator),
     );
-    const { group, maskGroup, link } = this;
-    const rule = shortestSplit(group, members);
-    const sharing = { shares: link.endpoints.length, rule, check, masks, maskGroup };
-    return spread(await runRound((tools) => planShared(job, sharing, tools), link, call));
+    const sharing = this.sharing(check, masks, members);
+    const catchesEveryLie = check === 'verify' || (check !== 'none' && !hasSecret(job.products));
+    return spread(
+      await this.servers.round((tools) => planShared(job, sharing, tools), catchesEveryLie, call),
+    );
   }
 
-  async prepare(masks: number, call: Call): Promise<void> {
-    await greet(this.link, call);
-    await this.store.topUp(masks, (count) => this.makeMasks(count, 'grid', call, 1), call.signal);
+  private sharing(
+    check: Check,
+    masks: readonly Mask[] = [],
+    members?: ReadonlySet<bigint>,
+  ): Sharing {
+    const { group, maskGroup, servers } = this;
+    return {
+      shares: servers.roster.shares,
+      rule: shortestSplit(group, members),
+      check,
+      masks,
+      maskGroup,
+    };
+  }
+
+  private takeMasks(count: number, kind: Job['kind'], call: Call): Promise<Mask[]> {
+    // No mask is spent on a call that has no servers.
+    this.servers.roster.linkFor(call);
+    return this.store.take(count, (missing) => this.makeMasks(missing, kind, call, MASKS_FRACTION));
+  }
+
+  private makeMasks(count: number, kind: Job['kind'], call: Call, until: number): Promise<Mask[]> {
+    return this.servers.round(this.masksPlanner(count, kind), true, call, until);
   }
 
   /**
    * Masks are verified whatever check the caller chose, or else computed here: a server that could
    * bend v, by answering 1 for instance, would show x to the others.
    */
-  private makeMasks(count: number, kind: Job['kind'], call: Call, until: number): Promise<Mask[]> {
-    const group = this.requireMaskGroup();
-    if (!this.group.verifiable) {
-      const tools = { calculator: call.calculator, random: secureRandom() };
-      return call.run('blindingMs', computeMasks(count, group, tools));
-    }
-    const sharing = {
-      shares: this.link.endpoints.length,
-      rule: shortestSplit(this.group),
-      check: 'verify',
-    } as const;
-    const planner: Planner<Mask[]> = function* (tools) {
+  private masksPlanner(count: number, kind: Job['kind']): Planner<Mask[]> {
+    const [group, sharing] = [this.requireMaskGroup(), this.sharing('verify')];
+    const { verifiable } = this.group;
+    return function* (tools) {
+      if (!verifiable) return locally(computeMasks(count, group, tools));
       const { logarithms, job } = yield* drawMasks(count, group, tools.random);
       const plan = yield* planShared({ ...job, kind }, sharing, tools);
       return followedBy(plan, (values) => pairUp(logarithms, values));
     };
-    return runRound(planner, this.link, call, until);
+  }
+
+  private *waysFor(whole: Job, check: Check): Steps<Way[]> {
+    const { job } = withoutEmpty(whole);
+    const needed = masksNeeded(job);
+    const missing = needed - this.store.size;
+    const sharing = this.sharing(check, standInMasks(needed));
+    const planner: Planner<unknown> = (tools) => planShared(job, sharing, tools);
+    yield;
+    return [
+      { planners: missing > 0 ? [this.masksPlanner(missing, job.kind), planner] : [planner] },
+    ];
+  }
+
+  /** A draft that will be completed locally needs no masks. */
+  private async wouldSendLate({ late }: Phases, count: number, check: Check, call: Call) {
+    if (!this.servers.pace) return true;
+    const masks = { group: this.requireMaskGroup(), masks: standInMasks(count) };
+    const masked = await call.run('blindingMs', maskLate(late, masks, call.calculator));
+    return !!(await this.servers.quickest(
+      () => this.waysFor(formulasOf(masked), check),
+      late,
+      call,
+    ));
   }
 
   private requireMaskGroup(): MaskGroup {

@@ -23,11 +23,11 @@ import type { Leaf } from './tree.js';
 /** For each formula, two products whose results multiply to its value. Either may be empty. */
 export interface Flat {
   readonly powers: readonly Product[];
-  /** The factors that have no exponent. They are never sent. */
+  /** The factors and divisors that have no exponent. They are never sent. */
   readonly bare: readonly Product[];
 }
 
-const ONE = visibleExponent(1n);
+export const ONE = visibleExponent(1n);
 
 export function* flatten(
   leaves: readonly Leaf[],
@@ -63,16 +63,19 @@ export function* timesFactors(
 /** From left to right. It keeps its own stack, since a long product is as deep as it is long. */
 function* writeOut({ node, path }: Leaf, operands: Operands) {
   const [powers, bare]: Term[][] = [[], []];
-  const pending: [Node, Exponent | undefined][] = [[node, undefined]];
+  const pending: [Node, outer: Exponent | undefined, divides: boolean][] = [
+    [node, undefined, false],
+  ];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const [part, outer] = next;
+    const [part, outer, divides] = next;
     if (part.kind === 'product') {
-      pending.push([part.right, outer], [part.left, outer]);
+      pending.push([part.right, outer, divides !== part.isQuotient], [part.left, outer, divides]);
     } else if (part.kind === 'power') {
       const inner = yield* operands.exponentOf(part.exponent, path);
-      pending.push([part.base, outer ? yield* operands.productOf(inner, outer) : inner]);
+      pending.push([part.base, outer ? yield* operands.productOf(inner, outer) : inner, divides]);
     } else {
-      (outer ? powers : bare).push({ base: operands.baseOf(part, path), exponent: outer ?? ONE });
+      const exponent = divides ? yield* operands.negativeOf(outer ?? ONE) : (outer ?? ONE);
+      (outer ? powers : bare).push({ base: operands.baseOf(part, path), exponent });
     }
     yield;
   }

@@ -2,39 +2,39 @@
 // that no log or JSON of a handle shows a value.
 
 import { invalidInput, requireBigInt, requireBits } from '../core/errors.js';
+import type { Operand } from '../core/job.js';
 import { refuseUnknown } from '../core/names.js';
-import type { Formula, SecretHandle } from '../core/types.js';
+import type { Formula, SecretHandle, VisibleHandle } from '../core/types.js';
 
-export type Node = NumberNode | Power | Product;
-export type NumberNode = VisibleNode | SecretNode;
+export type Node = NumberNode | Power | Pair;
 
 interface Sized {
   /** The number of nodes, with a shared one counted at each use. */
   readonly size: number;
 }
 
-interface VisibleNode extends Sized {
-  readonly kind: 'visible';
-  readonly value: bigint;
-}
-
 /** Two secrets are the same only if their nodes are. Their values are never compared. */
-export interface SecretNode extends Sized {
-  readonly kind: 'secret';
-  readonly value: bigint;
+export interface NumberNode extends Sized, Operand {
+  readonly kind: 'visible' | 'secret';
   readonly bits?: number | undefined;
 }
 
 interface Power extends Sized {
   readonly kind: 'power';
   readonly base: Node;
-  readonly exponent: SecretNode;
+  readonly exponent: NumberNode;
 }
 
-interface Product extends Sized {
+interface Pair extends Sized {
   readonly kind: 'product';
   readonly left: Node;
   readonly right: Node;
+  /** Whether the right one divides. */
+  readonly isQuotient: boolean;
+}
+
+interface Bound {
+  bits?: number | undefined;
 }
 
 const KINDS: readonly unknown[] = ['visible', 'secret', 'power', 'product'];
@@ -49,24 +49,28 @@ class Handle<Kind extends Node['kind']> implements Formula {
     Object.freeze(this);
   }
 
-  pow(given: SecretHandle | bigint): Formula {
+  pow(given: SecretHandle | VisibleHandle | bigint): Formula {
     const base = requireNode(this, 'A base');
     const exponent = nodeOf(typeof given === 'bigint' ? secret(given) : given, 'An exponent');
-    if (exponent?.kind !== 'secret') {
-      throw invalidInput('An exponent must be secret(y) or a bigint. It is always hidden.');
+    if (exponent?.kind !== 'secret' && exponent?.kind !== 'visible') {
+      throw invalidInput('An exponent must be secret(y), later(), visible(y) or a bigint.');
     }
     return new Handle({ kind: 'power', base, exponent, size: 1 + base.size });
   }
 
   times(factor: Formula): Formula {
-    const [left, right] = [requireNode(this, 'A factor'), requireNode(factor, 'A factor')];
-    return new Handle({ kind: 'product', left, right, size: 1 + left.size + right.size });
+    return pair(this, requireNode(factor, 'A factor'), false);
+  }
+
+  over(divisor: Formula): Formula {
+    return pair(this, requireNode(divisor, 'A divisor'), true);
   }
 }
 
-/** A base or factor that the servers may see. */
-export function visible(value: bigint): Formula {
-  return new Handle({ kind: 'visible', value: requireBigInt(value, 'A visible value'), size: 1 });
+/** A base, factor or exponent that the servers may see. */
+export function visible(given: bigint): VisibleHandle {
+  const value = requireBigInt(given, 'A visible value');
+  return new Handle({ kind: 'visible', value, secret: false, size: 1 });
 }
 
 /**
@@ -75,14 +79,13 @@ export function visible(value: bigint): Formula {
  *
  * The servers see which handle stands where. Never choose a handle, or `bits`, by a secret.
  */
-export function secret(value: bigint, options?: { bits?: number | undefined }): SecretHandle {
-  const { bits } = refuseUnknown(options, ['bits']);
-  return new Handle({
-    kind: 'secret',
-    value: requireBigInt(value, 'A secret value'),
-    bits: bits === undefined ? undefined : requireBits(bits, 'bits'),
-    size: 1,
-  });
+export function secret(value: bigint, options?: Bound): SecretHandle {
+  return secretHandle(requireBigInt(value, 'A secret value'), false, options);
+}
+
+/** A secret whose value comes with the vote, when a draft is completed. */
+export function later(options?: Bound): SecretHandle {
+  return secretHandle(1n, true, options);
 }
 
 /** A handle's content. Refuses what only looks like a handle, and gives nothing for anything else. */
@@ -90,9 +93,20 @@ export function nodeOf(handle: unknown, name: string): Node | undefined {
   const node = nodes.get(handle as object);
   if (node || !KINDS.includes((handle as Partial<Formula> | null)?.kind)) return node;
   throw invalidInput(
-    `${name} is not the formula itself that this copy of twinexp made. It may come from a second ` +
-      "copy (import and require give two), or be a store's proxy of it, or a clone.",
+    `${name} is not a formula that this copy of twinexp made. It may come from a second copy ` +
+      "(import and require give two), or be a store's proxy of a formula, or a clone.",
   );
+}
+
+function secretHandle(value: bigint, late: boolean, options: Bound | undefined): SecretHandle {
+  const given = refuseUnknown(options, ['bits']).bits;
+  const bits = given === undefined ? undefined : requireBits(given, 'bits');
+  return new Handle({ kind: 'secret', value, secret: true, late, bits, size: 1 });
+}
+
+function pair(handle: Formula, right: Node, isQuotient: boolean): Formula {
+  const left = requireNode(handle, 'A factor');
+  return new Handle({ kind: 'product', left, right, isQuotient, size: 1 + left.size + right.size });
 }
 
 function requireNode(handle: unknown, name: string): Node {

@@ -8,6 +8,7 @@ import { bitLength } from '../core/integers.js';
 import {
   type Base,
   boundOver,
+  type Exponent,
   gridOf,
   isExposed,
   type Job,
@@ -72,8 +73,7 @@ export function* maskBases(
   group: MaskGroup,
   calculator: Calculator,
 ): Steps<{ masked: Product[]; corrections: Product[] }> {
-  const bases = exposedBases(products);
-  const logarithms = new Map(bases.map((base, index) => [base, masks[index].logarithm]));
+  const logarithms = masks.map(({ logarithm }) => logarithm);
   return {
     masked: yield* blindBases(products, masks, calculator),
     corrections: yield* correctionsOf(products, logarithms, group),
@@ -92,16 +92,18 @@ export function* blindBases(
   return yield* replaceEach('base', products, (base) => blinded.get(base) ?? base);
 }
 
-/** For each product, h^(-Σ a·y) over its terms whose base has a logarithm a, if there are any. */
+/** For each product, h^(-Σ a·y) over its terms with an exposed base and a y that is due, if any. */
 export function* correctionsOf(
   products: readonly Product[],
-  logarithms: ReadonlyMap<Base, bigint>,
+  inOrder: readonly bigint[],
   { generator, order }: MaskGroup,
+  isDue: (exponent: Exponent) => boolean = () => true,
 ): Steps<Product[]> {
+  const logarithms = new Map(exposedBases(products).map((base, index) => [base, inOrder[index]]));
   const orderBits = bitLength(order);
   const corrections: Product[] = [];
   for (const product of products) {
-    const terms = product.filter(({ base }) => logarithms.has(base));
+    const terms = product.filter(({ base, exponent }) => logarithms.has(base) && isDue(exponent));
     if (terms.length === 0) {
       corrections.push([]);
       continue;

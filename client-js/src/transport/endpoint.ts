@@ -1,6 +1,7 @@
 import { invalidConfig, isIntegerIn, TwinexpError } from '../core/errors.js';
 import { refuseNearMisses } from '../core/names.js';
 import type { ConnectionOptions, Server, ServerInfo } from '../core/types.js';
+import { ServerHeaders } from './http/headers.js';
 import { Uplink } from './http/uplink.js';
 import { Shared } from './shared.js';
 import type { Wire } from './wire/wire.js';
@@ -15,15 +16,16 @@ interface Connection {
   readonly wire: Wire;
   readonly uplink: Uplink;
   readonly timeoutMs: number;
-  /** Whether to follow `Retry-After` up to the time-out. A client that can fall back does not. */
+  /** Whether to follow `Retry-After` up to the time-out. A client with another way does not. */
   readonly isPatient: boolean;
 }
 
 /** One server, and what the client has learnt about it. */
 export interface Endpoint extends Connection {
   readonly url: string;
-  readonly headers: Record<string, string>;
+  readonly headers: ServerHeaders;
   readonly description: Shared<ServerInfo | undefined>;
+  readonly probe: Shared<void>;
   /** How many requests it has served. */
   served: number;
   /** Of all that it was ever sent. */
@@ -49,10 +51,12 @@ export function connector(wire: Wire, options: ConnectionOptions, isPatient = tr
           'Use HTTPS, or set allowInsecureHttp.',
       );
     }
+    const url = origin + pathname.replace(/^\/$/, '');
     return {
       ...connection,
-      url: origin + pathname.replace(/^\/$/, ''),
-      headers: parseHeaders(given.headers),
+      url,
+      headers: new ServerHeaders(url, given.headers),
+      probe: new Shared(),
       description: new Shared(),
       served: 0,
       shortestShareBits: Infinity,
@@ -99,17 +103,4 @@ function parseUrl(text: string | URL = ''): URL {
     throw invalidConfig(`The URL of ${url.origin} has a user, a query or a fragment. Use headers.`);
   }
   return url;
-}
-
-function parseHeaders(headers: Record<string, string> | undefined): Record<string, string> {
-  let parsed: Record<string, string>;
-  try {
-    parsed = Object.fromEntries(new Headers(headers));
-  } catch {
-    throw invalidConfig("A server's headers must be valid names and values.");
-  }
-  if ('cookie' in parsed || 'referer' in parsed) {
-    throw invalidConfig('No cookie and no referrer may go to a server.');
-  }
-  return parsed;
 }

@@ -1,9 +1,9 @@
 // What a server says about itself. All of it is hostile input. It decides how a call is cut and on
 // which route it travels, but never what is hidden or checked.
 
-import { invalidConfig } from '../core/errors.js';
+import { TwinexpError, UnusableServer } from '../core/errors.js';
 import type { Limits, Route, ServerInfo } from '../core/types.js';
-import { badResponse, type Endpoint } from './endpoint.js';
+import type { Endpoint } from './endpoint.js';
 import { attempt } from './http/attempt.js';
 import { isUnavailable, send } from './http/resend.js';
 
@@ -19,16 +19,38 @@ const DEFAULT_LIMITS: Limits = {
 /** Every server has these, whether or not it lists them. */
 const LIST_ROUTES: readonly Route[] = ['batch', 'product', 'fixed-base'];
 const MAX_NAME_LENGTH = 256;
-const mediaType = 'application/json';
 
 /** What a server will compute. */
 export type Offer = Pick<ServerInfo, 'limits' | 'routes'>;
 
+export class SameOperator extends TwinexpError {
+  readonly servers: readonly string[];
+
+  constructor(servers: readonly string[]) {
+    super(
+      'INVALID_CONFIG',
+      `${servers.join(' and ')} report the same operator, who would get both shares.`,
+    );
+    this.servers = servers;
+  }
+}
+
+export function infoRequest({ wire, url: server }: Endpoint) {
+  const url = wire.infoUrlOf(server);
+  return url === undefined ? undefined : { url, mediaType: 'application/json' };
+}
+
+/** Whatever else answers there, such as a maintenance page, has seen no share and told no lie. */
 export async function readInfo(endpoint: Endpoint, signal?: AbortSignal): Promise<ServerInfo> {
-  const url = endpoint.wire.infoUrlOf(endpoint.url);
-  const info = url && parseInfo(await send(endpoint, { url, mediaType, signal }));
-  if (!info) throw badResponse(endpoint, 'does not describe itself as a twinexp server');
-  return info;
+  const request = infoRequest(endpoint);
+  const body = await (request && send(endpoint, { ...request, signal }))?.catch((error) => {
+    if (!(error instanceof TwinexpError) || error.code !== 'BAD_RESPONSE') throw error;
+  });
+  const info = body && parseInfo(body);
+  if (info) return info;
+  const server = endpoint.url;
+  const message = `${server} does not describe itself as a twinexp server.`;
+  throw new UnusableServer('BAD_RESPONSE', message, { server });
 }
 
 /** The server's description, read once for all calls. Only famodulus's wire may go without. */
@@ -46,20 +68,18 @@ export function offersOf(
   endpoints: readonly Endpoint[],
   infos: readonly (ServerInfo | undefined)[],
 ): Offer[] {
-  if (infos[0] && infos[0].operator === infos[1]?.operator) {
-    const [first, second] = endpoints;
-    throw invalidConfig(
-      `${first.url} and ${second.url} report the same operator, who would get both shares.`,
-    );
+  for (const [index, info] of infos.entries()) {
+    const first = infos.findIndex((other) => other?.operator === info?.operator);
+    if (info && first < index) throw new SameOperator([endpoints[first].url, endpoints[index].url]);
   }
   return infos.map((info) => info ?? { limits: DEFAULT_LIMITS, routes: LIST_ROUTES });
 }
 
 /** Asks once. It throws if the server is away, so that this is not remembered as "has none". */
 async function readInfoIfAny(endpoint: Endpoint, signal: AbortSignal) {
-  const url = endpoint.wire.infoUrlOf(endpoint.url);
-  if (!url) return undefined;
-  const outcome = await attempt(endpoint, { url, mediaType, signal }, endpoint.timeoutMs);
+  const request = infoRequest(endpoint);
+  if (!request) return undefined;
+  const outcome = await attempt(endpoint, { ...request, signal }, endpoint.timeoutMs);
   if ('body' in outcome) return parseInfo(outcome.body);
   if (isUnavailable(outcome.error)) throw outcome.error;
   return undefined;

@@ -2,7 +2,7 @@ import { throwIfAborted, unlessAborted } from '../core/abort.js';
 import type { Calculator } from '../core/calculator.js';
 import type { Steps } from '../core/steps.js';
 import type { Intercept, Statistics } from '../core/types.js';
-import type { Deadline, Waiting } from './deadline.js';
+import { type Deadline, OutOfPatience, type Waiting } from './deadline.js';
 import type { Endpoint } from './endpoint.js';
 import type { HttpRequest } from './http/attempt.js';
 import { send } from './http/resend.js';
@@ -15,6 +15,8 @@ export interface Link {
   readonly intercept?: Intercept | undefined;
   /** Lets 0 pass as a result. The checks are unsound with it, since 0 meets their equations. */
   readonly allowZero?: boolean;
+  /** Whether another server could take the place of one of these. */
+  readonly hasSpare?: boolean;
 }
 
 /** What a round needs of the call that it belongs to. */
@@ -27,7 +29,7 @@ export interface Caller {
 }
 
 /** What the servers offer. It costs a request only where that is not known yet. */
-export function describe(link: Link, call: Caller): Promise<Offer[]> {
+export function readOffers(link: Link, call: Caller): Promise<Offer[]> {
   const round = new Round(link, call);
   return round.run(() => round.offers());
 }
@@ -36,6 +38,7 @@ export function describe(link: Link, call: Caller): Promise<Offer[]> {
 export class Round implements Waiting {
   readonly link: Link;
   readonly call: Caller;
+  readonly hasSpare: boolean;
   /** Ends the round with this error. */
   fail: (error: unknown) => void = () => {};
   private readonly controller = new AbortController();
@@ -46,6 +49,7 @@ export class Round implements Waiting {
   constructor(link: Link, call: Caller) {
     this.link = link;
     this.call = call;
+    this.hasSpare = link.hasSpare === true;
   }
 
   /** Aborts when the round ends. */
@@ -66,7 +70,8 @@ export class Round implements Waiting {
       return await unlessAborted(ended, signal);
     } catch (error) {
       // The limits may have changed, or another server may stand at that URL now.
-      if (!signal?.aborted) for (const { description } of this.link.endpoints) description.forget();
+      const isFailure = !signal?.aborted && !(error instanceof OutOfPatience);
+      if (isFailure) for (const { description } of this.link.endpoints) description.forget();
       throw error;
     } finally {
       stopWatching();
@@ -106,6 +111,11 @@ export class Round implements Waiting {
     const { length } = this.link.endpoints;
     if (length > 1 && this.awaited.size === length) return [];
     return [...new Set([...this.unanswered].map(({ endpoint }) => endpoint.url))];
+  }
+
+  ownDelay(): string {
+    const held = this.link.endpoints.find(({ headers }) => headers.waiting > 0);
+    return held ? `The headers function of ${held.url} had not answered.` : '';
   }
 
   private waitFor<T>(endpoint: Endpoint, answer: Promise<T>): Promise<T> {

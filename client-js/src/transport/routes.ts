@@ -1,6 +1,6 @@
 // Picks the routes on which a job travels, from its shape and from what the server offers.
 
-import { TwinexpError } from '../core/errors.js';
+import { UnusableServer } from '../core/errors.js';
 import { identityOf, type Job, type Term } from '../core/job.js';
 import { groupSteps, mapSteps, type Steps } from '../core/steps.js';
 import type { Route } from '../core/types.js';
@@ -23,9 +23,9 @@ export function canCarry({ kind }: Job, { routes }: Offer): boolean {
   return kind !== 'formulas' || routes.includes('evaluate');
 }
 
-export function lacksRoute({ url }: Endpoint): TwinexpError {
+export function lacksRoute({ url }: Endpoint): UnusableServer {
   const message = `${url} does not offer /api/v1/evaluate. Its operator must upgrade it.`;
-  return new TwinexpError('INVALID_CONFIG', message, { server: url });
+  return new UnusableServer('INVALID_CONFIG', message, { server: url });
 }
 
 /**

@@ -6,6 +6,7 @@ import { throwIfAborted } from '../../core/abort.js';
 import { TwinexpError } from '../../core/errors.js';
 import type { Statistics } from '../../core/types.js';
 import { badResponse, type Endpoint } from '../endpoint.js';
+import { giveUpAfter } from './timer.js';
 
 /** Room for an error page or a description, on top of the results. */
 const SPARE_BYTES = 65_536;
@@ -35,46 +36,72 @@ export interface HttpRequest {
 /** The body of a 200, or else the failure, with the wait that the server asks for, or 0. */
 export type Outcome = { body: Uint8Array } | { error: TwinexpError; retryAfterMs: number };
 
-/** Sends a request once. */
+/** Sends a request once, or twice if the first answer is a 401 and the headers can be renewed. */
 export async function attempt(
   endpoint: Endpoint,
   request: HttpRequest,
   timeMs: number,
 ): Promise<Outcome> {
-  const { url, mediaType, body, signal, statistics, answerBytes = 0 } = request;
-  if (statistics) {
-    statistics.requests++;
-    statistics.bytesSent += body?.length ?? 0;
-  }
+  const { signal } = request;
+  throwIfAborted(signal);
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  signal?.addEventListener('abort', abort);
+  let lateness: string | undefined;
+  const cancelTimer = giveUpAfter(timeMs, () => {
+    const subject = endpoint.headers.waiting > 0 ? 'The headers function of ' : '';
+    lateness = `${subject}${endpoint.url} did not answer within ${endpoint.timeoutMs} ms.`;
+    abort();
+  });
   try {
-    const response = await axios.request<ArrayBuffer>({
-      url,
-      method: body ? 'POST' : 'GET',
-      headers: { ...endpoint.headers, accept: mediaType, 'content-type': body ? mediaType : false },
-      data: body,
-      maxContentLength: answerBytes + SPARE_BYTES,
-      timeout: Math.max(Math.ceil(timeMs), 1),
-      signal,
-    });
-    if (statistics) statistics.bytesReceived += response.data.byteLength;
+    const own = { ...request, signal: controller.signal };
+    let response = await transmit(endpoint, own, false);
+    if (response.status === 401 && endpoint.headers.canRenew)
+      response = await transmit(endpoint, own, true);
     if (response.status === 200) return { body: new Uint8Array(response.data) };
     return { error: refusal(endpoint, response), retryAfterMs: retryAfterMs(response) };
   } catch (error) {
     throwIfAborted(signal);
-    return {
-      error: failure(endpoint, isAxiosError(error) ? error.code : undefined),
-      retryAfterMs: 0,
-    };
+    return { error: failure(endpoint, error, lateness), retryAfterMs: 0 };
+  } finally {
+    cancelTimer();
+    signal?.removeEventListener('abort', abort);
   }
 }
 
-function failure(endpoint: Endpoint, axiosCode: string | undefined): TwinexpError {
-  if (axiosCode === 'ERR_BAD_RESPONSE') return badResponse(endpoint, 'sent too long an answer');
-  const cause =
-    axiosCode === 'ETIMEDOUT'
-      ? `did not answer within ${endpoint.timeoutMs} ms`
-      : 'cannot be reached: it is down or redirects, or TLS, CORS or a page policy blocks it';
-  return new TwinexpError('UNREACHABLE', `${endpoint.url} ${cause}.`, { server: endpoint.url });
+async function transmit(
+  endpoint: Endpoint,
+  request: HttpRequest & { signal: AbortSignal },
+  refused: boolean,
+): Promise<AxiosResponse<ArrayBuffer>> {
+  const { url, mediaType, body, signal, statistics, answerBytes = 0 } = request;
+  const headers = await endpoint.headers.forRequest(refused, signal);
+  if (statistics) {
+    statistics.requests++;
+    statistics.bytesSent += body?.length ?? 0;
+  }
+  const response = await axios.request<ArrayBuffer>({
+    url,
+    method: body ? 'POST' : 'GET',
+    headers: { ...headers, accept: mediaType, 'content-type': body ? mediaType : false },
+    data: body,
+    maxContentLength: answerBytes + SPARE_BYTES,
+    signal,
+  });
+  if (statistics) statistics.bytesReceived += response.data.byteLength;
+  return response;
+}
+
+function failure(endpoint: Endpoint, error: unknown, lateness: string | undefined): TwinexpError {
+  if (error instanceof TwinexpError) return error;
+  if (isAxiosError(error) && error.code === 'ERR_BAD_RESPONSE') {
+    return badResponse(endpoint, 'sent too long an answer');
+  }
+  const server = endpoint.url;
+  const cause = 'it is down or redirects, or TLS, CORS or a page policy blocks it';
+  return new TwinexpError('UNREACHABLE', lateness ?? `${server} cannot be reached: ${cause}.`, {
+    server,
+  });
 }
 
 function refusal(endpoint: Endpoint, { status, data }: AxiosResponse<ArrayBuffer>): TwinexpError {
