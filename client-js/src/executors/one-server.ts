@@ -2,7 +2,7 @@
 
 import { type Help, planHelped } from '../checks/helped-round.js';
 import { invalidInput } from '../core/errors.js';
-import { bitLength, bytesFor } from '../core/integers.js';
+import { bitLength } from '../core/integers.js';
 import {
   boundOver,
   formulasOf,
@@ -18,10 +18,10 @@ import type { Structure } from '../groups/validation.js';
 import { correctEarly, maskLate, type Phases } from '../protocols/ahead.js';
 import { computeMasks, exposedBases, type MaskGroup, maskGroupOf } from '../protocols/masks.js';
 import { locally, type Planner } from '../protocols/plan.js';
-import { NO_LOAD } from '../transport/pace.js';
+import { digitsFor } from '../protocols/tables.js';
 import { canCarry } from '../transport/routes.js';
 import type { Call } from './call.js';
-import { powerMs, standInMasks, type Way } from './costs.js';
+import { standInMasks, type Way } from './costs.js';
 import type { Ahead, Demand, Executor, Wishes } from './executor.js';
 import { computeHere } from './here.js';
 import { type MakeMasks, MaskStore } from './mask-store.js';
@@ -31,9 +31,6 @@ import type { Servers } from './servers.js';
 const TABLES_FRACTION = 0.25;
 /** A base with so many terms is cheaper from a local table than with any help. */
 const MANY_TERMS = 8;
-/** Checking a table's entry costs about as much as a power of so many bits. */
-const ENTRY_BITS = 24;
-const MOST_DIGITS = 24;
 
 export class OneServer implements Executor {
   private readonly servers: Servers;
@@ -68,7 +65,7 @@ export class OneServer implements Executor {
   async run(job: Job, wishes: Wishes, call: Call): Promise<bigint[]> {
     const { servers } = this;
     const { help } =
-      (await servers.quickestNow(() => this.waysFor(job, wishes, call), job.products, call)) ?? {};
+      (await servers.quickestNow(() => this.waysFor(job, wishes), job.products, call)) ?? {};
     if (!help || !canCarry(help.job, (await servers.offers(call))[0]))
       return computeHere(job, call);
     const masks = await this.store.take(
@@ -88,7 +85,7 @@ export class OneServer implements Executor {
     if (count === 0 || !group) return withoutMasks();
     const standIn = maskLate(phases.late, { group, masks: standInMasks(count) }, call.calculator);
     const late = formulasOf(await call.run('blindingMs', standIn));
-    if (!(await this.servers.quickest(() => this.waysFor(late, wishes, call), phases.late, call))) {
+    if (!(await this.servers.quickest(() => this.waysFor(late, wishes), phases.late, call))) {
       return withoutMasks();
     }
     const masks = await this.store.take(count, this.masksFor(call));
@@ -118,12 +115,12 @@ export class OneServer implements Executor {
   }
 
   /** Help with the bases that may be seen as they are, and with the secret ones too. */
-  private *waysFor(job: Job, wishes: Wishes, call: Call): Steps<(Way & { help: Help })[]> {
+  private *waysFor(job: Job, wishes: Wishes): Steps<(Way & { help: Help })[]> {
     const all = job.products.flat();
     const open = all.filter(({ base }) => !isExposed(base));
     const group = open.length < all.length ? this.maskGroupFor(wishes) : undefined;
-    const helps = [yield* this.helpWith(open, job, wishes, call)];
-    if (group) helps.push(yield* this.helpWith(all, job, wishes, call, group));
+    const helps = [yield* this.helpWith(open, job, wishes)];
+    if (group) helps.push(yield* this.helpWith(all, job, wishes, group));
     return helps.flatMap((help) => {
       if (!help) return [];
       const needed = exposedBases(help.job.products).length;
@@ -145,7 +142,6 @@ export class OneServer implements Executor {
     candidates: readonly Term[],
     job: Job,
     { check }: Wishes,
-    call: Call,
     maskGroup?: MaskGroup,
   ): Steps<Help | undefined> {
     const { products } = job;
@@ -158,22 +154,12 @@ export class OneServer implements Executor {
     return {
       job: needsTables ? formulasOf(sent) : { ...job, products: sent },
       rest: products.map((own) => own.filter((term) => !helped.has(term))),
-      digits: needsTables ? yield* this.digitsFor(boundOver(terms), call) : undefined,
+      digits: needsTables
+        ? digitsFor(Math.min(boundOver(terms), bitLength(this.group.p)))
+        : undefined,
       isVerified,
       maskGroup,
     };
-  }
-
-  /** d digits leave 1/d of the squarings to do, and cost d entries. The sum is least where both are equal. */
-  private *digitsFor(bound: number, call: Call) {
-    const modulusBits = bitLength(this.group.p);
-    const bits = Math.min(bound, modulusBits);
-    const roundMs = this.servers.roundMs(call);
-    const linkMs = roundMs({ ...NO_LOAD, bytes: bytesFor(modulusBits) }) - roundMs(NO_LOAD);
-    const entryMs = linkMs + (yield* powerMs(ENTRY_BITS, call.calculator));
-    const best = Math.sqrt((yield* powerMs(bits, call.calculator)) / entryMs);
-    const count = Math.min(Math.max(Math.round(best), 2), MOST_DIGITS);
-    return { count, bits: Math.ceil(bits / count) };
   }
 }
 

@@ -39,11 +39,6 @@ export class Servers {
     });
   }
 
-  roundMs(call: Call): RoundMs {
-    const endpoints = this.roster.likely(call);
-    return (load) => this.pace?.roundMs(load, endpoints) ?? 0;
-  }
-
   /** For a job that is due now. Servers not yet met are asked their speed, if they may be worth it. */
   async quickestNow<Kind extends Way>(
     ways: () => Steps<Kind[]>,
@@ -65,7 +60,9 @@ export class Servers {
     call: Call,
     openingMs = 0,
   ) {
-    const times = { roundMs: this.roundMs(call), openingMs };
+    const endpoints = this.roster.likely(call);
+    const roundMs: RoundMs = (load) => this.pace?.roundMs(load, endpoints) ?? 0;
+    const times = { roundMs, openingMs };
     return call.run('blindingMs', quickestOf(ways(), products, times, call));
   }
 }

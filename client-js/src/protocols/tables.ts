@@ -33,6 +33,15 @@ export interface Table {
   readonly inverse: Base;
 }
 
+/** Getting and checking one entry costs about as much as so many squarings. */
+const ENTRY_COST = 30;
+
+/** d digits leave 1/d of the squarings, and cost d entries. The sum is least where both are equal. */
+export function digitsFor(bits: number): Digits {
+  const count = Math.max(Math.round(Math.sqrt(bits / ENTRY_COST)), 2);
+  return { count, bits: Math.ceil(bits / count) };
+}
+
 /** For each base: a square root of each of T_1 to T_d, and then N. */
 export function* tableJob(bases: readonly Base[], { count, bits }: Digits): Steps<Job> {
   const roots = Array.from({ length: count }, (_, i) => twoToThe((i + 1) * bits - 1));

@@ -1,7 +1,7 @@
 // The long powers of a CHVote ballot, as read from Geneva's prototype. Its few short ones, and
 // those in its second group, are left out: they stay local.
 
-import { randomBelow, secret, visible } from 'twinexp';
+import { randomBelow, type SecretHandle, secret, visible } from 'twinexp';
 import {
   type ElectionGroup,
   listOf,
@@ -22,16 +22,17 @@ export function chVoteBallot(group: ElectionGroup, selections: number): SampleBa
   const [g, key] = [visible(group.g), visible(publicElement(group, 0))];
   const nonces = listOf(selections, () => randomBelow(group.q));
   const omega = secret(randomBelow(group.q));
-  const query = {
-    selections: nonces.map((nonce) => {
-      const r = secret(nonce);
-      return [key.pow(r).times(secret(randomElement(group))), g.pow(r)];
+  const formulas = (vote: readonly SecretHandle[]) => ({
+    selections: vote.map((choice, i) => {
+      const r = secret(nonces[i] as bigint);
+      return [key.pow(r).times(choice), g.pow(r)];
     }),
     commitment: [key.pow(omega), g.pow(omega)],
-  };
+  });
 
   // Each authority replies with a base that is new for this voter.
   const replies = listOf(AUTHORITIES, () => visible(randomElement(group)));
   const negated = nonces.map((nonce) => secret(-nonce));
-  return { masks: 0, rounds: [query, replies.map((d) => negated.map((y) => d.pow(y)))] };
+  const reply = replies.map((d) => negated.map((y) => d.pow(y)));
+  return { vote: listOf(selections, () => randomElement(group)), formulas, masks: 0, reply };
 }

@@ -1,7 +1,7 @@
 // What the sample ballots have in common. They hold the powers of real ballots, for measurement.
 // They hash nothing and prove nothing, and no election would accept them.
 
-import { type Group, modPow, randomBelow, type Tree } from 'twinexp';
+import { type Group, modPow, randomBelow, type SecretHandle, type Tree } from 'twinexp';
 
 export interface ElectionGroup extends Group {
   readonly q: bigint;
@@ -10,10 +10,14 @@ export interface ElectionGroup extends Group {
 
 /** One voter's formulas, with fresh secrets. */
 export interface SampleBallot {
-  /** The number of secret bases, and so of the masks to `prepare`. */
+  /** The numbers that are known only once the voter has chosen. */
+  readonly vote: readonly bigint[];
+  /** Takes a handle for each of them. */
+  formulas(vote: readonly SecretHandle[]): Tree;
+  /** Without a draft: the number of secret bases, and so of the masks to `prepare`. */
   readonly masks: number;
-  /** Each is one call of `evaluate`, and must wait for the one before. */
-  readonly rounds: readonly Tree[];
+  /** What can be computed only once the authorities have replied to the vote, if anything. */
+  readonly reply?: Tree;
 }
 
 /** The first digits of π, in hex. */
