@@ -20,6 +20,9 @@ export class TwinexpError extends Error {
   }
 }
 
+/** A server that works, but not for this client: it lacks a route, a description or its headers. */
+export class UnusableServer extends TwinexpError {}
+
 export function invalidInput(message: string): TwinexpError {
   return new TwinexpError('INVALID_INPUT', message);
 }
@@ -42,20 +45,6 @@ export function requireBits(bits: unknown, name: string): number {
     throw invalidInput(`${name} must be a whole number in 1..${MAX_EXPONENT_BITS}.`);
   }
   return bits;
-}
-
-/** Refuses an option that is not known, since a misspelt one would silently take its default. */
-export function requireOptions<Options extends object>(
-  given: Options | undefined,
-  known: readonly string[],
-): Partial<Options> {
-  const options = given ?? {};
-  if (typeof options !== 'object') throw invalidInput('The options must be an object.');
-  const unknown = Object.keys(options).find((name) => !known.includes(name));
-  if (unknown !== undefined) {
-    throw invalidInput(`${unknown} is not an option here. The options are: ${known.join(', ')}.`);
-  }
-  return options;
 }
 
 export function isIntegerIn(value: unknown, least: number, most: number): value is number {

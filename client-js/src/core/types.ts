@@ -1,6 +1,6 @@
 // The public types.
 
-import type { Route } from './job.js';
+import type { TwinexpError } from './errors.js';
 
 export interface Group {
   /** The prime modulus. */
@@ -22,7 +22,12 @@ export type Check = 'verify' | { readonly challenges: number } | 'none';
 
 /** A base URL, alone or with headers for that server only. */
 export type Server =
-  string | URL | { readonly url: string | URL; readonly headers?: Record<string, string> };
+  string | URL | { readonly url: string | URL; readonly headers?: HeadersOption };
+
+/** A function is asked for each request, and once more with `refused: true` after a 401. */
+export type HeadersOption =
+  | Record<string, string>
+  | ((request: { refused: boolean }) => Record<string, string> | Promise<Record<string, string>>);
 
 export interface ConnectionOptions {
   /** The time for one request, with its resends and the waits between them. Default: 60,000. */
@@ -31,30 +36,45 @@ export interface ConnectionOptions {
   allowInsecureHttp?: boolean | undefined;
 }
 
-export interface ClientOptions extends ConnectionOptions {
-  /** Two servers, whose operators do not collude. Or one, which speeds up fewer kinds of work. */
-  servers: readonly Server[];
+export interface LocalOptions {
   group: Group;
+  /** Default: `'auto'`, which is the WebAssembly kernel where it runs, and else BigInt. */
+  arithmetic?: 'auto' | 'wasm' | 'bigint' | undefined;
+}
+
+export interface ClientOptions extends LocalOptions, ConnectionOptions {
+  /** Up to eight, each with an operator of its own. One alone speeds up fewer kinds of work. */
+  servers: readonly Server[];
+  /** How many servers share each secret, and must collude to learn it. Default: all. The rest are spares. */
+  shares?: number | undefined;
+  /** `'when-faster'` computes a job here where that is quicker, and implies `fallback: 'local'`. */
+  outsource?: 'always' | 'when-faster' | undefined;
+  /** Hears of each lie, and of each outage that a call survives. Giving it lets a call go on after a lie. */
+  onServerFault?: ((error: TwinexpError) => void) | undefined;
   /**
    * The time from the start of a call by which the servers must have answered all of it. After
    * that the call is `UNREACHABLE`, or falls back. Default: none.
    */
   deadlineMs?: number | undefined;
-  /** Computes locally when a server is unreachable or stays busy. Never after a wrong answer. */
+  /** Computes locally when too few servers are usable. After a lie, only with `onServerFault`. */
   fallback?: 'local' | undefined;
   intercept?: Intercept | undefined;
 }
 
-export interface PrecomputeOptions {
-  /** Default: `'verify'`. */
-  check?: Check | undefined;
-  /** A public bound on the length of secret exponents. Default: the length of q, or else of p. */
-  exponentBits?: number | undefined;
+/** The options that every call takes. */
+export interface Hooks {
   signal?: AbortSignal | undefined;
   /** `done` rises to `total`, the number of exponents or formulas, and reaches it on success. */
   onProgress?: ((done: number, total: number) => void) | undefined;
   /** Called once, just before the call succeeds. */
   onStatistics?: ((statistics: Statistics) => void) | undefined;
+}
+
+export interface PrecomputeOptions extends Hooks {
+  /** Default: `'verify'`. */
+  check?: Check | undefined;
+  /** A public bound on the length of secret exponents. Default: the length of q, or else of p. */
+  exponentBits?: number | undefined;
 }
 
 export interface EvaluateOptions extends PrecomputeOptions {
@@ -69,8 +89,7 @@ export interface CallOptions extends EvaluateOptions {
   secret: Secret;
 }
 
-export interface PrepareOptions
-  extends Pick<PrecomputeOptions, 'signal' | 'onProgress' | 'onStatistics'> {
+export interface PrepareOptions extends Hooks {
   /** How many masks the client should hold. A call uses up one for each secret base. Default: 0. */
   masks?: number | undefined;
 }
@@ -78,9 +97,15 @@ export interface PrepareOptions
 /** A product of powers that is yet to be computed. It is immutable, and shows no value. */
 export interface Formula {
   readonly kind: 'visible' | 'secret' | 'power' | 'product';
-  /** The exponent is always hidden. A bare bigint is a secret that is used just here. */
-  pow(exponent: SecretHandle | bigint): Formula;
+  /** A bare bigint is a secret that is used just here. */
+  pow(exponent: SecretHandle | VisibleHandle | bigint): Formula;
   times(factor: Formula): Formula;
+  over(divisor: Formula): Formula;
+}
+
+/** A number that the servers may see. It can be a base, a factor or an exponent. */
+export interface VisibleHandle extends Formula {
+  readonly kind: 'visible';
 }
 
 /** A number that no server may learn. It can be a base, a factor or an exponent. */
@@ -107,6 +132,8 @@ export interface Statistics {
   requests: number;
   bytesSent: number;
   bytesReceived: number;
+  /** How many of those requests had to follow each other: one for each round, or more if it is cut. */
+  roundTrips: number;
   /** This thread's work on blinding and encoding. */
   blindingMs: number;
   waitingMs: number;
@@ -114,9 +141,24 @@ export interface Statistics {
   checkingMs: number;
   /** Whether the local fallback gave the results. */
   fellBack: boolean;
+  /** What this thread computed on. */
+  arithmetic: 'wasm-fma' | 'wasm' | 'bigint';
+  /** What the cost model expected of each way, if it had the choice. */
+  forecast?: { localMs: number; outsourcedMs: number };
+}
+
+/** A tree of which all is computed that does not wait for the vote. It shows no value. */
+export interface Draft<Result> {
+  /**
+   * Takes a value for each `later` handle, and gives what `evaluate` would. It works once: a changed
+   * vote needs a new draft, with new nonces.
+   */
+  complete(values: Iterable<readonly [SecretHandle, bigint]>, options?: Hooks): Promise<Result>;
 }
 
 export interface Client {
+  /** Computes what does not depend on the tree's `later` handles, while the voter reads. */
+  draft<T extends Tree>(tree: T, options?: EvaluateOptions): Promise<Draft<Evaluated<T>>>;
   /** Computes all formulas of a tree in one call, with one check: all results or none. */
   evaluate<T extends Tree>(tree: T, options?: EvaluateOptions): Promise<Evaluated<T>>;
   /** Does ahead of time what a later call would wait for: connections, preflights and masks. */
@@ -171,10 +213,13 @@ export interface PoolEntry {
   readonly powers: bigint[];
 }
 
+/** The last name of a server's POST route. */
+export type Route = 'batch' | 'product' | 'fixed-base' | 'evaluate';
+
 /** One request, as its server reads it. */
 export interface ServerRequest {
   /** An index into `servers`. */
-  readonly server: 0 | 1;
+  readonly server: number;
   readonly route: Route;
   readonly modulus: bigint;
   /** A fixed-base request has one. */
@@ -187,7 +232,7 @@ export interface ServerRequest {
 /**
  * Stands between the client and its servers, for audits, tests and demonstrations. `send` gives
  * the server's results (one for a product); what the function returns is checked in their place.
- * It sees the shares of both servers, which together are the secret: never log them.
+ * It sees the shares of all servers, which together are the secret: never log them.
  */
 export type Intercept = (
   request: ServerRequest,
