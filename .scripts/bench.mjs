@@ -6,7 +6,8 @@ import { Advice } from './system.mjs';
 
 const BACKENDS = ['ifma', 'fma', 'gmp'];
 const ENGINE_SECTIONS = ['kernel', 'http', 'start', 'scaling', 'grid', 'tables', 'shuffle'];
-const SECTIONS = [...ENGINE_SECTIONS, 'load', 'ballots', 'browser', 'secrets'];
+const CLIENT_SECTIONS = ['local', 'shapes', 'costs', 'secrets'];
+const SECTIONS = [...ENGINE_SECTIONS, 'load', 'ballots', 'browser', ...CLIENT_SECTIONS];
 
 await main(async () => {
   const args = process.argv.slice(2);
@@ -37,8 +38,10 @@ await main(async () => {
     console.log('\n## Browser');
     await run(process.execPath, ['demo/bench/run.mjs', ...full]);
   }
-  if (chosen.includes('secrets')) {
-    console.log("\n## The client's work on secrets\n");
-    await run(process.execPath, ['client-js/bench/secrets.mjs']);
+  const client = chosen.filter((name) => CLIENT_SECTIONS.includes(name));
+  if (client.length > 0) {
+    console.log("\n## The client's arithmetic");
+    const rounds = full.length > 0 ? ['--rounds=15'] : [];
+    await run(process.execPath, ['client-js/bench/run.mjs', ...rounds, ...client]);
   }
 });

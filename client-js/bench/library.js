@@ -2,4 +2,5 @@
 
 export { chooseArithmetic } from '../src/arithmetic/choice.js';
 export { inverseVarTime } from '../src/arithmetic/euclid.js';
+export * from '../src/index.js';
 export { LocalEngine } from '../src/local/engine.js';

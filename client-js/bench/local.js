@@ -54,7 +54,7 @@ export async function local(subjects, { rounds, isWanted, baseline }) {
 
 /** The powers of a ballot of Swiss Post's voting client, with a selection for each return-code key. */
 function swissPostBallot({ secret, visible }, group, [electionKey, ...codeKeys], exponents) {
-  const [r, codeNonce, k, b, b1, b2] = exponents.map((exponent) => secret(exponent));
+  const [r, codeNonce, k, b, b1] = exponents.map((exponent) => secret(exponent));
   const [g, key] = [visible(group.g), visible(electionKey)];
   const choices = codeKeys.map((_, index) => BigInt(2 * index + 3));
   const productOf = (values) => values.reduce((left, right) => (left * right) % group.p);

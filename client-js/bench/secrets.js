@@ -1,5 +1,5 @@
-// Fixed against random secrets, by Welch's t, as in dudect (Reparaz, Balasch and Verbauwhede, "Dude,
-// is my code constant time?"). Beyond ±4.5 the two take different times. All at 3072 bits.
+// Fixed against random secrets, by Welch's t. Beyond ±4.5 the two take different times.
+// All at 3072 bits, with the two kinds in a random order.
 
 import { secretBase, visibleBase } from '../src/core/job.js';
 import { randomBelow } from '../src/core/random.js';

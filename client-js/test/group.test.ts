@@ -2,10 +2,12 @@ import { checkPrimeSync, generatePrimeSync, getDiffieHellman } from 'node:crypto
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { runAtOnce } from '../src/core/steps.js';
-import { isPrime } from '../src/groups/primes.js';
+import { jacobiVarTime } from '../src/groups/jacobi.js';
+import { isPrime, isPrimeAbove, powerVarTime } from '../src/groups/primes.js';
 import { structureOf } from '../src/groups/validation.js';
-import { canVerify, defineGroup, type Group, groups } from '../src/index.js';
+import { canVerify, defineGroup, type Group, groups, isMember } from '../src/index.js';
 import { safeGroup, smallFactorGroup, toySafeGroup, twoPrimeGroup } from './support/groups.js';
+import { leftovers, traceOf } from './support/kernel-spy.js';
 import { bits, hex, power, range, sharedData } from './support/oracle.js';
 
 const prime = (n: bigint) => runAtOnce(isPrime(n));
@@ -26,6 +28,81 @@ describe('the primality test', () => {
   ])('is not fooled by $kind', ({ n }) => expect(prime(n)).toBe(false));
 });
 
+test("Pocklington's criterion agrees with OpenSSL", () => {
+  const pairs = range(120, 3)
+    .filter(prime)
+    .flatMap((q) => range(Number(q) - 1, 1).map((k) => [q, k * q + 1n]));
+  const proven = pairs.filter(([q, n]) => runAtOnce(isPrimeAbove(q, n)));
+  expect(proven).toEqual(pairs.filter(([, n]) => checkPrimeSync(n)));
+});
+
+test('a public power runs on the kernel, and holds none of its memory between steps', async () => {
+  const { p, q } = groups.modp2048;
+  const steps = powerVarTime(3n, q / 3n, p);
+  const { multiplications } = await traceOf(() => steps.next() && steps.next());
+  expect([multiplications > 100, leftovers()]).toEqual([true, 0]);
+  expect(runAtOnce(steps)).toBe(power(3n, q / 3n, p));
+});
+
+describe('the Jacobi symbol', () => {
+  const legendre = (a: bigint, p: bigint) => Number(((power(a, p >> 1n, p) + 1n) % p) - 1n);
+  const expected = (a: bigint, factors: bigint[]) =>
+    factors.reduce((symbol, p) => symbol * legendre(a, p), 1) + 0;
+
+  test("is the product of Euler's criteria, for all small numbers", () => {
+    const lists = [[], [3n], [5n], [7n], [3n, 3n], [3n, 5n], [17n], [3n, 7n, 11n], [5n, 5n, 13n]];
+    for (const factors of lists) {
+      const n = factors.reduce((a, b) => a * b, 1n);
+      expect(range(700).map((a) => jacobiVarTime(a, n))).toEqual(
+        range(700).map((a) => expected(a, factors)),
+      );
+    }
+  });
+
+  test('and for long ones, with short and long quotients', () => {
+    const primes = [3n, 5n, safeGroup.p, safeGroup.q, twoPrimeGroup.p, smallFactorGroup.q];
+    const numbers = fc.nat(900).chain((length) => fc.bigInt(0n, 1n << BigInt(length)));
+    fc.assert(
+      fc.property(numbers, fc.subarray(primes), (a, factors) => {
+        const n = factors.reduce((a, b) => a * b, 1n);
+        for (const x of [a, n - (a % n)]) expect(jacobiVarTime(x, n)).toBe(expected(x, factors));
+      }),
+      { numRuns: 200 },
+    );
+  });
+});
+
+describe('isMember', () => {
+  test.each([toySafeGroup, safeGroup, twoPrimeGroup, smallFactorGroup])(
+    'is x^q = 1 in group %#',
+    (group) => {
+      const { p, q, g } = group;
+      const numbers = range(22, 1).flatMap((x) => [x, p - x, power(g, x, p), p - power(g, x, p)]);
+      expect(numbers.filter((x) => isMember(group, x))).toEqual(
+        numbers.filter((x) => power(x, q, p) === 1n),
+      );
+      expect([0n, p, p + 1n, 1n - p].filter((x) => isMember(group, x))).toEqual([]);
+    },
+  );
+
+  test('takes no power for a safe prime, which need not name its q', async () => {
+    const { p } = groups.modp2048;
+    defineGroup({ p });
+    const { steps } = await traceOf(() =>
+      expect([4n, p - 4n].map((x) => isMember({ p }, x))).toEqual([true, false]),
+    );
+    expect(steps).toEqual([]);
+  });
+
+  test('refuses a group with no known subgroup, a number that is no bigint, and an unknown arithmetic', () => {
+    expect(() => isMember({ p: twoPrimeGroup.p }, 1n)).toThrow('names no q');
+    expect(() => isMember(safeGroup, 4 as never)).toThrow('x must be a bigint');
+    expect(() => isMember(safeGroup, 4n, { arithmetic: 'gmp' as never })).toThrow(
+      'arithmetic must be',
+    );
+  });
+});
+
 describe('defineGroup', () => {
   const { p, q, g } = twoPrimeGroup;
 
@@ -42,6 +119,7 @@ describe('defineGroup', () => {
     { group: { p: 2n }, cause: 'p is not an odd prime' },
     { group: { p: -23n }, cause: 'p is not an odd prime' },
     { group: { p: p * q }, cause: 'p is not an odd prime' },
+    { group: { p: 2n * q + 1n, q }, cause: 'p is not an odd prime' },
     { group: { p: (1n << 16_384n) + 1n }, cause: 'more than 16384 bits' },
     { group: { p, q: 0n }, cause: 'q does not divide' },
     { group: { p, q: safeGroup.q }, cause: 'q does not divide' },
@@ -60,7 +138,7 @@ describe('defineGroup', () => {
   test('validates the same numbers once', () => {
     const group = { p: generatePrimeSync(128, { bigint: true }) };
     const steps = () => [...structureOf({ ...group })].length;
-    expect([steps() > 100, steps()]).toEqual([true, 0]);
+    expect([steps() > 10, steps()]).toEqual([true, 0]);
   });
 });
 

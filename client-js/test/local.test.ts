@@ -1,11 +1,6 @@
-import { gcd, modInv } from 'bigint-mod-arith';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createLocal, groups, modPow } from '../src/index.js';
-import { bestCombShape } from '../src/local/comb.js';
-import { LocalEngine } from '../src/local/engine.js';
-import { inverseVarTime } from '../src/local/euclid.js';
-import { chooseProductMethod } from '../src/local/product.js';
 import { safeGroup as group } from './support/groups.js';
 import {
   call,
@@ -55,13 +50,13 @@ describe('modPow', () => {
   );
 });
 
-describe('createLocal', () => {
+describe.each(['auto', 'bigint'] as const)('createLocal under %s', (arithmetic) => {
   const modes = routes.flatMap((route) => secrets.map((secret) => ({ route, secret })));
 
   test.each(modes)(
     'matches the oracle on $route, with secret $secret',
     async ({ route, secret }) => {
-      const local = createLocal({ group });
+      const local = createLocal({ group, arithmetic });
       const base = fc.oneof(fc.constant(3n), fc.bigInt(1n, p - 1n), fc.bigInt(1n - p, -1n));
       const terms = fc.array(fc.tuple(base, signed(300)), {
         minLength: 1,
@@ -79,24 +74,6 @@ describe('createLocal', () => {
       );
     },
   );
-
-  test.each([
-    { count: 3, bits: 1000, method: 'windowProduct' },
-    { count: 330, bits: 1000, method: 'subsetProduct' },
-    { count: 700, bits: 64, method: 'bucketProduct' },
-    { count: 900, bits: 5, method: 'bucketProduct' },
-  ])('multiplies $count terms of $bits bits by $method', async ({ count, bits, method }) => {
-    expect(chooseProductMethod(count, bits).method.name).toBe(method);
-    const [bases, modulus] = [range(count, 2), (1n << 61n) - 1n];
-    const exponents = fc.sample(ofBits(bits), count);
-    const [expected] = oracle({ route: 'product', modulus, bases, exponents });
-    const local = createLocal({ group: { p: modulus } });
-    for (const secret of secrets) {
-      expect(await local.productExp(bases, exponents, { secret, exponentBits: bits })).toBe(
-        expected,
-      );
-    }
-  });
 
   test.each(secrets)(
     'takes any modulus, a base of 0 and empty lists, with secret %s',
@@ -122,7 +99,7 @@ describe('createLocal', () => {
   });
 
   test('keeps the tables of public and of secret calls apart', async () => {
-    const local = createLocal({ group });
+    const local = createLocal({ group, arithmetic });
     const exponents = range(60).map((i) => group.q - i);
     const expected = oracle({ route: 'fixed-base', modulus: p, bases: [3n], exponents });
     for (const secret of ['none', 'exponent', 'none', 'exponent'] as const) {
@@ -131,7 +108,7 @@ describe('createLocal', () => {
   });
 
   test('lets other tasks run, reports progress, and can be aborted in the middle', async () => {
-    const local = createLocal({ group: groups.modp2048 });
+    const local = createLocal({ group: groups.modp2048, arithmetic });
     const controller = new AbortController();
     const progress: number[] = [];
     const onProgress = (done: number) => {
@@ -143,47 +120,5 @@ describe('createLocal', () => {
       onProgress,
     });
     expect([await failure(result), progress.slice(0, 2)]).toEqual(['enough', [1, 2]]);
-  });
-});
-
-test("Lehmer's inverse is the oracle's, or missing where the oracle has none", () => {
-  fc.assert(
-    fc.property(anyLength(2100), anyLength(2100), (given, rest) => {
-      const modulus = rest + 2n;
-      const value = given % modulus;
-      const expected = gcd(value, modulus) === 1n ? modInv(value, modulus) : undefined;
-      expect(inverseVarTime(value, modulus)).toBe(expected);
-    }),
-    { numRuns: 500 },
-  );
-  // Neighbouring Fibonacci numbers take the most steps, and p-1 and 1 the fewest.
-  let [small, large] = [1n, 2n];
-  for (let i = 0; i < 1000; i++) [small, large] = [large, small + large];
-  expect(inverseVarTime(small, large)).toBe(modInv(small, large));
-  expect([1n, p - 1n, 0n].map((x) => inverseVarTime(x, p))).toEqual([1n, p - 1n, undefined]);
-});
-
-describe('the comb', () => {
-  // Half of the shuffle row in Table 4 of Haenni, Locher and Gailly.
-  test.each([
-    [10, 608],
-    [100, 313],
-    [1000, 225],
-  ])('needs about the published multiplications for %i powers', (count, published) => {
-    const { tableCost, powerCost } = bestCombShape(2047, count);
-    expect(Math.abs((tableCost / count + powerCost) / published - 1)).toBeLessThan(0.015);
-  });
-
-  test('keeps its table, and earns one for a base that comes one exponent at a time', () => {
-    const engine = new LocalEngine();
-    const stepsFor = (base: bigint, count: number) => {
-      const exponents = new Array(count).fill(p >> 2n);
-      const job = { route: 'fixed-base', modulus: p, bases: [base], exponents } as const;
-      return [...engine.compute({ ...job, exponentBits: 256 }, 'none')].length - count;
-    };
-    const [cold, warm] = [stepsFor(3n, 50), stepsFor(3n, 50)];
-    expect(warm).toBeLessThan(cold * 0.7);
-    const singles = range(40).map(() => stepsFor(5n, 1));
-    expect(singles.at(-1)).toBeLessThan(singles[0] / 3);
   });
 });

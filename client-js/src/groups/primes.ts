@@ -25,7 +25,7 @@ export function* isPrime(n: bigint, choice?: ArithmeticChoice): Steps<boolean> {
 
 /**
  * Whether n is prime, given a prime q above its root that divides n-1. One power almost always
- * decides it, by Pocklington's criterion (Handbook of Applied Cryptography, 4.40).
+ * decides it, by Pocklington's criterion.
  */
 export function* isPrimeAbove(q: bigint, n: bigint, choice?: ArithmeticChoice): Steps<boolean> {
   if (n % 2n === 1n) {

@@ -8,7 +8,7 @@ import {
   type Register,
 } from '../arithmetic/contract.js';
 import type { Calculator } from '../core/calculator.js';
-import type { Product } from '../core/job.js';
+import { hasSecret, type Product } from '../core/job.js';
 import type { Report, Steps } from '../core/steps.js';
 import { Comb } from './comb.js';
 import { CombCache } from './comb-choice.js';
@@ -45,9 +45,7 @@ export class LocalEngine {
     let isClosed = false;
 
     function secrecyOf(products: readonly Product[]) {
-      const secret = products.some((terms) =>
-        terms.some(({ base, exponent }) => base.secret || exponent.secret),
-      );
+      const secret = hasSecret(products);
       return { secret, cache: secret ? caches.secret : caches.visible };
     }
 

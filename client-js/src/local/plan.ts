@@ -3,7 +3,13 @@
 // Nothing here reads a secret value or a clock, or changes a cache.
 
 import type { Arithmetic } from '../arithmetic/contract.js';
-import { type Base, type Exponent, type Product, visibleExponent } from '../core/job.js';
+import {
+  type Base,
+  type Exponent,
+  identityOf,
+  type Product,
+  visibleExponent,
+} from '../core/job.js';
 import type { Steps } from '../core/steps.js';
 import { type CombCache, type CombChoice, CombChooser, KEPT_COMBS } from './comb-choice.js';
 import { ITEMS_PER_STEP, longestFirst, type Pass, type Power, ProductPlanner } from './product.js';
@@ -84,7 +90,7 @@ function* planBases(plan: Plan, job: readonly Product[]) {
     const product: Use[] = [];
     for (const { base, exponent } of terms) {
       if (exponent.bits === 0) continue;
-      const key = base.secret ? base : base.value;
+      const key = identityOf(base);
       const known = bases.get(key) ?? { base, entry: plan.entries++, uses: [] };
       const use = { entry: known.entry, exponent, isRaised: false, product };
       product.push(use);
