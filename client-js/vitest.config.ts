@@ -14,7 +14,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'mocks',
-          include: ['test/*.test.ts', 'test/{arithmetic,evaluate,kernels,one-server}/*.test.ts'],
+          include: ['test/*.test.ts', 'test/!(servers|users)/*.test.ts'],
         },
       },
       {

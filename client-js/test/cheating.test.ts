@@ -2,14 +2,13 @@
 
 import { encode } from 'cborg';
 import { describe, expect, test } from 'vitest';
-import { planTasks } from '../src/calls/outsource.js';
-import type { ListJob } from '../src/core/job.js';
-import { runAtOnce } from '../src/core/steps.js';
 import type { CallOptions } from '../src/index.js';
 import { safeGroup, smallFactorGroup, twoPrimeGroup } from './support/groups.js';
 import { withMocks } from './support/mock.js';
 import { call, checks, failure, oracle, routes, secrets } from './support/oracle.js';
+import { answer, listJob, outcomeOf, sharedPlanner } from './support/plans.js';
 import { distribution, seedRandomness } from './support/randomness.js';
+import { suspend } from './support/spies.js';
 
 const { p } = safeGroup;
 const bases = [3n, 5n, 7n];
@@ -61,20 +60,15 @@ describe.each(routes)('over all randomness, in a %s call', (route) => {
     { secret: 'base', challenges: 3 },
   ] as const)('$challenges challenges catch exactly c/(c+1) for a secret $secret', (given) => {
     const { secret, challenges } = given;
-    const job: ListJob = { route, modulus: 5n, bases: [2n], exponents: [3n], exponentBits: 2 };
-    const task = { job, group: { p: 5n }, secret, check: { challenges } };
+    const job = listJob(route, 5n, secret, [2n], [3n], 2);
+    const planner = sharedPlanner(job, { p: 5n }, { challenges });
     const outcomes = distribution((random) => {
-      const plan = runAtOnce(planTasks([task], random));
-      const answers = plan.finish((question) =>
-        question === plan.questions[0]
-          ? alterFirst(5n)(oracle(question.job))
-          : oracle(question.job),
+      const plan = planner(random);
+      return outcomeOf(
+        () => answer(plan, 5n, (each) => (each === plan.questions[0] ? [2n] : [])),
+        job,
+        5n,
       );
-      try {
-        return `${runAtOnce(answers)}`;
-      } catch {
-        return 'caught';
-      }
     });
     expect(outcomes.get('caught')).toBeCloseTo(challenges / (challenges + 1), 9);
   });
@@ -245,7 +239,7 @@ describe('after a failed check', () => {
       seedRandomness('abort').mockImplementation((array) => {
         controller.abort();
         // Uses up the time slice, after which the call looks at its signal.
-        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+        suspend(20);
         return array;
       });
       return results;

@@ -97,17 +97,32 @@ describe('precompute', () => {
     expect((await failure(client.precompute(bases, 3))).code).toBe('CHECK_FAILED');
   });
 
+  test.each([false, true])(
+    'is checked by challenges, with an older server: %s',
+    async (isOlder) => {
+      const { client, second } = await withMocks({ group });
+      if (isOlder) second.beOlder();
+      second.lie();
+      const error = await failure(client.precompute([3n, 5n], 2, { check: { challenges: 1 } }));
+      expect([error.code, error.server]).toEqual(['CHECK_FAILED', second.url]);
+    },
+  );
+
   test.each(['an older server', 'an intercept'])(
     'keeps to fixed-base requests for %s',
     async (cause) => {
       const intercept: Intercept = (_, send) => send();
-      const { client, first, second } = await withMocks({
+      const { client, second } = await withMocks({
         group,
         ...(cause === 'an intercept' && { intercept }),
       });
       if (cause === 'an older server') second.beOlder();
       await client.precompute([3n, 5n], 4);
-      expect(new Set(first.on('fixed-base').flatMap(({ exponents }) => exponents)).size).toBe(8);
+      expect(second.received.map(({ route }) => route).sort()).toEqual([
+        'fixed-base',
+        'fixed-base',
+        'product',
+      ]);
 
       second.alter = (results, { bases }) => (bases[0] === 5n ? results.with(0, 2n) : results);
       expect((await failure(client.precompute([3n, 5n], 4))).code).toBe('CHECK_FAILED');

@@ -167,7 +167,7 @@ describe('decExponent', () => {
       (await failure(new FamodulusClient(servers).decExponent([modexp], defaults))).message;
     expect(await causeOf(urls, { m: 'f' })).toMatch('must be an odd prime');
     expect(await causeOf(urls, { b: 'b' })).toMatch('is 0 modulo m');
-    expect(await causeOf([urls[0], urls[0]])).toMatch('Both servers are at');
+    expect(await causeOf([urls[0], urls[0]])).toMatch('Two servers are at');
     second.info = first.info;
     expect(await causeOf(urls)).toMatch('same operator');
     expect([...first.received, ...second.received]).toEqual([]);

@@ -2,15 +2,13 @@
 
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { Call } from '../src/calls/call.js';
-import type { Job } from '../src/core/job.js';
-import { getServerInfo, groups } from '../src/index.js';
-import { cborWire } from '../src/transport/cbor.js';
-import { Endpoints } from '../src/transport/endpoint.js';
-import { exchange } from '../src/transport/exchange.js';
+import { getServerInfo, groups, secret } from '../src/index.js';
+import { Deadline } from '../src/transport/deadline.js';
+import * as parts from '../src/transport/parts.js';
 import { safeGroup } from './support/groups.js';
 import { problem, withMocks } from './support/mock.js';
 import { call, checks, failure, oracle, range, routes } from './support/oracle.js';
+import { suspend } from './support/spies.js';
 
 const { p } = safeGroup;
 const [bases, exponents] = [range(3, 2), range(3, 5)];
@@ -55,22 +53,20 @@ describe("a server's description", () => {
     await fc.assert(property);
   });
 
-  test('could not make results go missing even if a bad limit got through', async () => {
-    const { first } = await withMocks();
-    const endpoint = new Endpoints(cborWire, {}).one(first.url);
-    const info = await getServerInfo(first.url);
-    const bad = { ...info, limits: { ...info.limits, ...tiny } };
-    await endpoint.description.get(async () => bad, new AbortController().signal);
-    for (const route of routes) {
-      vi.spyOn(endpoint.description, 'forget').mockReturnValue();
-      const job: Job = { route, modulus: p, bases, exponents, exponentBits: 8 };
-      const asked = exchange({ endpoints: [endpoint] }, [{ server: 0, job }], new Call({}, 3), {
-        onProgress() {},
-        onSent() {},
+  test.each(routes)(
+    'could not make results go missing even if a cut lost a part: %s',
+    async (route) => {
+      const { client, first } = await withMocks();
+      first.limit({ items: 1 });
+      const { partsOf } = parts;
+      vi.spyOn(parts, 'partsOf').mockImplementation(function* (...given) {
+        return (yield* partsOf(...given)).slice(0, 2);
       });
-      expect(await failure(asked)).toMatchObject({ code: 'BAD_RESPONSE', server: first.url });
-    }
-  });
+      expect((await failure(call(client, route, bases, exponents, unchecked))).message).toMatch(
+        'unanswered',
+      );
+    },
+  );
 });
 
 describe.each(checks)('with check %o, intercept', (check) => {
@@ -124,7 +120,7 @@ describe('deadlineMs', () => {
 
   /** A client whose deadline passes as the last answer of the first round comes in. */
   async function withLastMomentAnswers() {
-    const clock = vi.spyOn(Call.prototype, 'remainingMs', 'get');
+    const clock = vi.spyOn(Deadline.prototype, 'remainingMs', 'get');
     const intercept = (_: unknown, send: () => Promise<bigint[]>) =>
       send().finally(() => clock.mockReturnValue(0));
     return withMocks({ deadlineMs: 60_000, fallback: 'local', intercept });
@@ -136,13 +132,52 @@ describe('deadlineMs', () => {
     expect(first.on('batch')).toEqual([]);
   });
 
-  test('ends the search for a liar, but never turns a failed check into a fallback', async () => {
+  test('neither ends the search for a liar, nor turns a failed check into a fallback', async () => {
     const { client, first } = await withLastMomentAnswers();
     first.skipWork();
     const error = await failure(client.batchExp([3n], [5n], { secret: 'exponent' }));
-    expect([error.code, error.server]).toEqual(['CHECK_FAILED', undefined]);
+    expect([error.code, error.server]).toEqual(['CHECK_FAILED', first.url]);
+  });
+
+  test.each(['its description', 'the masks'])(
+    'names a server that sits on %s, and not the one that is last',
+    async (stage) => {
+      const { client, first, second } = await withMocks({ deadlineMs: 2400 });
+      const late = (_: unknown, answer: () => void) => setTimeout(answer, 2000);
+      const isForMasks = ({ bases }: { bases: bigint[] }) => `${bases}` === `${p - safeGroup.g}`;
+      if (stage === 'the masks')
+        first.respond = (_, answer, request) => (isForMasks(request) ? late(_, answer) : answer());
+      else first.describe = late;
+      second.respond = (_, answer, request) => isForMasks(request) && answer();
+      const error = await failure(client.evaluate(secret(3n).pow(5n)));
+      expect([error.code, error.server]).toEqual(['UNREACHABLE', first.url]);
+    },
+  );
+
+  test('names nobody where each has used less than half of it', async () => {
+    const { client, first, second } = await withMocks({ deadlineMs: 1500 });
+    first.describe = second.describe = (_, answer) => setTimeout(answer, 1000);
+    second.respond = () => {};
+    const error = await failure(client.batchExp([3n], [5n], unchecked));
+    expect([error.code, error.server]).toEqual(['UNREACHABLE', undefined]);
   });
 });
+
+test.each(['deadlineMs', 'timeoutMs'])(
+  'a tab that wakes after %s reads the answers that are in',
+  async (limit) => {
+    const { client, mocks } = await withMocks({ [limit]: 1000 });
+    const answers: (() => void)[] = [];
+    for (const mock of mocks) {
+      mock.respond = (_, answer) => {
+        if (answers.push(answer) < mocks.length) return;
+        for (const send of answers) send();
+        suspend(1300);
+      };
+    }
+    expect(await client.batchExp([3n], [5n], unchecked)).toEqual([243n]);
+  },
+);
 
 test.each([
   { group: groups.modp2048, room: 80 },

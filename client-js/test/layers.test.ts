@@ -13,30 +13,26 @@ const files = readdirSync(source, { recursive: true, encoding: 'utf8' })
 /** From the top down. The public entries stand in the source folder itself. */
 const layers = [
   '.',
-  'calls',
+  'executors',
   'transport',
   'checks',
   'protocols',
   'formulas',
-  'local',
   'groups',
+  'local',
+  'arithmetic',
   'core',
 ];
-const layerOf = (name: string) => layers.indexOf(posix.dirname(name));
-const namesIn = (layer: string) =>
-  files.map(({ name }) => name).filter((name) => posix.dirname(name) === layer);
+const layerOf = (name: string) => layers.indexOf(posix.dirname(name).split('/')[0]);
 const using = (pattern: RegExp) =>
   files.filter(({ code }) => pattern.test(code)).map(({ name }) => name);
 
-test('every file is in a layer, and the top holds the public entries alone', () => {
+test('every file is in a layer, and no folder holds more than a dozen', () => {
   expect(files.map(({ name }) => name).filter((name) => layerOf(name) < 0)).toEqual([]);
-  expect(namesIn('.').sort()).toEqual(
-    ['client', 'famodulus', 'index', 'local-client', 'script'].map((name) => `${name}.ts`),
+  const folders = files.map(({ name }) => posix.dirname(name));
+  expect(folders.filter((folder) => folders.filter((each) => each === folder).length > 12)).toEqual(
+    [],
   );
-});
-
-test('no folder holds more than a dozen files', () => {
-  expect(layers.filter((layer) => namesIn(layer).length > 12)).toEqual([]);
 });
 
 test('imports point downward', () => {
@@ -51,8 +47,25 @@ test('imports point downward', () => {
 });
 
 test('one module touches the network, and one the source of randomness', () => {
-  expect(using(/'axios'|\bfetch\(/)).toEqual(['transport/http.ts']);
+  expect(using(/'axios'|\bfetch\(/)).toEqual(['transport/http/attempt.ts']);
   expect(using(/getRandomValues|Math\.random/)).toEqual(['core/random.ts']);
+});
+
+test('only the transport knows a route', () => {
+  const outside = using(/\broute\b|'(batch|fixed-base|evaluate)'/).filter(
+    (name) => !name.startsWith('transport/'),
+  );
+  expect(outside).toEqual(['core/types.ts']);
+});
+
+test('one place picks the arithmetic, and only an entry point makes an engine', () => {
+  expect(using(/new (BigInt|Wasm)Arithmetic/).sort()).toEqual([
+    'arithmetic/choice.ts',
+    'local/mod-pow.ts',
+  ]);
+  expect(
+    using(/new LocalEngine/).filter((name) => layerOf(name) > 0 && !name.startsWith('groups/')),
+  ).toEqual([]);
 });
 
 test('none logs, names the global BigInt or uses **', () => {
@@ -61,7 +74,9 @@ test('none logs, names the global BigInt or uses **', () => {
 
 test('only code for public numbers multiplies modulo p without an arithmetic', () => {
   expect(using(/ \* [^;]*\) % |\bmod\([^;]* \* /).sort()).toEqual([
-    'core/arithmetic.ts',
+    'arithmetic/bigint.ts',
+    'arithmetic/choice.ts',
+    'arithmetic/montgomery.ts',
     'groups/primes.ts',
   ]);
 });

@@ -1,52 +1,77 @@
-// Leaks that leave every result right: weak randomness, a part sent unsplit, a trace left behind.
+// Leaks that leave every result right: weak randomness, a part sent unsplit, work that follows a
+// secret, a trace left behind. All are watched through the public client, on every executor.
 
 import { describe, expect, test, vi } from 'vitest';
-import { Call } from '../src/calls/call.js';
-import { planMasks } from '../src/calls/masks.js';
-import { planTasks } from '../src/calls/outsource.js';
-import type { ListJob } from '../src/core/job.js';
-import { secureRandom } from '../src/core/random.js';
-import { runAtOnce } from '../src/core/steps.js';
-import { structureOf } from '../src/groups/validation.js';
-import { type Client, createLocal } from '../src/index.js';
-import { LocalEngine } from '../src/local/engine.js';
-import { maskGroupOf } from '../src/protocols/both.js';
+import * as euclid from '../src/arithmetic/euclid.js';
+import * as sharedRound from '../src/checks/shared-round.js';
+import { type Client, later, type Secret, secret, visible } from '../src/index.js';
+import { planOpen } from '../src/protocols/open.js';
+import { executors, withExecutor } from './support/executors.js';
 import { safeGroup, smallFactorGroup } from './support/groups.js';
-import { problem, withMocks } from './support/mock.js';
-import { type Route, range, routes } from './support/oracle.js';
+import { leftovers, traceOf } from './support/kernel-spy.js';
+import { withMocks } from './support/mock.js';
+import { call, failure, range, routes } from './support/oracle.js';
 import { looksUniform, seedRandomness } from './support/randomness.js';
+import { watchDraws, workOf } from './support/spies.js';
 
-const { p, q } = safeGroup;
+const { p, q, g } = safeGroup;
 const samples = range(160);
-
-/** Each server's share of the weight: in a verified call on 3^2, R is 3 to the weight. */
-function sharesOfWeight(route: Route) {
-  const job: ListJob = { route, modulus: p, bases: [3n], exponents: [2n], exponentBits: 255 };
-  const task = { job, group: safeGroup, secret: 'exponent', check: 'verify' } as const;
-  const { questions } = runAtOnce(planTasks([task], secureRandom()));
-  return [0, 1].map(
-    (index) => questions.findLast(({ server }) => server === index)!.job.exponents[0],
-  );
-}
+const WEIGHTS = 1n << 64n;
 
 describe.each(routes)('from one verified %s call to the next', (route) => {
-  const sharesOfWeights = () => {
+  test("the weight is uniform below 2^64, and so is each server's share of the right side", async () => {
     seedRandomness(route);
-    return samples.map(() => sharesOfWeight(route));
-  };
+    // In a verified call on 3^2, R is 3 to the weight. Its request is the last to leave.
+    const sent: bigint[][] = [[], []];
+    const { client } = await withMocks({
+      intercept({ server, exponents }, send) {
+        sent[server].push(exponents[0]);
+        return send();
+      },
+    });
+    for (const _ of samples) await call(client, route, [3n], [2n], { secret: 'exponent' });
+    const shares = sent.map((all) => all.filter((_, index) => index % 2 === 1));
+    const weights = shares[0].map((share, i) => (share + shares[1][i]) % (p - 1n));
+    expect([looksUniform(weights, WEIGHTS), new Set(weights).size]).toEqual([true, 160]);
+    for (const own of shares) expect(looksUniform(own, p - 1n)).toBe(true);
+  });
+});
 
-  test('the weight is uniform below 2^64', () => {
-    const weights = sharesOfWeights().map(([first, second]) => (first + second) % (p - 1n));
-    expect([looksUniform(weights, 1n << 64n), new Set(weights).size]).toEqual([true, 160]);
+describe('every verified result gets a weight of 64 bits', () => {
+  const [bases, exponents] = [range(40, 2), range(40).map((i) => q - i)];
+
+  test.each([
+    { of: 'stored masks', count: 5, use: (c: Client) => c.prepare({ masks: 5 }) },
+    { of: 'a pool', count: 6, use: (c: Client) => c.precompute([3n, 5n], 3) },
+    {
+      of: 'the masks of an unchecked list',
+      count: 40,
+      use: (c: Client) => c.batchExp(bases, exponents, { secret: 'both', check: 'none' }),
+    },
+    {
+      of: 'the masks of a draft under challenges',
+      count: 1,
+      use: (c: Client) => c.draft(later().pow(5n), { check: { challenges: 1 } }),
+    },
+  ])('with several servers: $of', async ({ count, use }) => {
+    const { client } = await withMocks();
+    const draws = watchDraws();
+    await use(client);
+    expect(draws.filter((bound) => bound === WEIGHTS)).toHaveLength(count);
   });
 
-  test("each server's share of the right side is uniform", () => {
-    const pairs = sharesOfWeights();
-    for (const server of [0, 1]) {
-      const shares = pairs.map((pair) => pair[server]);
-      expect(looksUniform(shares, p - 1n)).toBe(true);
-    }
-  });
+  test.each(['exponent', 'none', 'base'] as const)(
+    'with one server and secret %s',
+    async (secret) => {
+      const { client, mocks } = await withExecutor('one server');
+      const draws = watchDraws();
+      await client.batchExp(bases, exponents, { secret });
+      const [{ outputs, exponents: sent }] = mocks[0].received;
+      // The last entry of each table is tested by itself.
+      const count = outputs ? outputs.length - bases.length : sent.length;
+      expect(draws.filter((bound) => bound === WEIGHTS)).toHaveLength(count);
+    },
+  );
 });
 
 describe('with both secret', () => {
@@ -60,53 +85,155 @@ describe('with both secret', () => {
     }
   });
 
-  test('a mask that is computed locally has a logarithm that is uniform modulo q', () => {
-    seedRandomness('local masks');
-    const group = maskGroupOf(runAtOnce(structureOf(smallFactorGroup)), true);
-    const order = { count: samples.length, group, route: 'fixed-base' } as const;
-    const plan = runAtOnce(planMasks(order, new LocalEngine(), secureRandom()));
-    const logarithms = runAtOnce(plan.finish(() => [])).map(({ logarithm }) => logarithm);
-    expect([plan.questions, looksUniform(logarithms, smallFactorGroup.q)]).toEqual([[], true]);
+  test('a mask that is computed locally has a logarithm that is uniform modulo q', async () => {
+    const { client } = await withMocks({ group: smallFactorGroup });
+    const draws = watchDraws();
+    await client.prepare({ masks: 3 });
+    expect(draws).toEqual(new Array(3).fill(smallFactorGroup.q));
   });
 });
 
-describe.each(['createLocal', 'the fallback'])('in %s, a later call', (kind) => {
-  const exponents = samples.map((i) => q - i);
+describe.each(executors)('on %s', (name) => {
+  /** Pairs of a base and an exponent, as different as secrets can be. */
+  const cases = [
+    [1n, 0n],
+    [p - 2n, 2n - q],
+    [3n, 1n],
+  ];
+  const many = (value: bigint) => new Array<bigint>(12).fill(value);
+  const list = (secret: Secret) => (client: Client, x: bigint, y: bigint) =>
+    client.batchExp(
+      secret === 'exponent' ? range(12, 2) : many(x),
+      many(secret === 'base' ? q - 9n : y),
+      { secret },
+    );
+  const uses: Record<string, (client: Client, x: bigint, y: bigint) => Promise<unknown>> = {
+    'secret exponents': list('exponent'),
+    'secret bases': list('base'),
+    'both secret': list('both'),
+    'a fixed base': (client, _, y) => client.fixedBaseExp(3n, many(y), { secret: 'exponent' }),
+    'a product': (client, x, y) => client.productExp(many(x), many(y), { secret: 'both' }),
+    formulas: (client, x, y) =>
+      client.evaluate(
+        range(12, 2).map((base) => visible(base).pow(y).over(secret(x).pow(y)).over(secret(x))),
+      ),
+    async 'a draft'(client, x, y) {
+      const [base, exponent, bit] = [later(), later(), later({ bits: 1 })];
+      const draft = await client.draft([
+        base.pow(5n),
+        secret(x).pow(exponent),
+        visible(g).pow(bit).times(base),
+      ]);
+      return draft.complete([
+        [base, x],
+        [exponent, y],
+        [bit, y & 1n],
+      ]);
+    },
+  };
 
-  async function clientOf(): Promise<Client> {
-    if (kind === 'createLocal') return createLocal({ group: safeGroup });
-    const { client, first } = await withMocks({ fallback: 'local' });
-    first.respond = (response) => problem(response, 503, '', { 'retry-after': 3600 });
-    return client;
-  }
+  test.each(Object.keys(uses))(
+    'the kernel does the same for all secrets, and keeps none: %s',
+    async (use) => {
+      const work = [];
+      for (const [x, y] of cases) {
+        const { client } = await withExecutor(name);
+        work.push(await workOf(() => uses[use](client, x, y)));
+        expect(leftovers()).toBe(0);
+      }
+      expect(Object.keys(work[0]).length).toBeGreaterThan(3);
+      expect(work.slice(1)).toEqual([work[0], work[0]]);
+    },
+  );
 
-  /** The steps that one power of 3 takes, after many powers of an earlier base. */
-  async function stepsAfter(earlier: bigint, secret: 'exponent' | 'base' | 'both') {
-    const client = await clientOf();
-    await client.fixedBaseExp(earlier, exponents, { secret, check: 'none' });
-    let count = 0;
-    const { run } = Call.prototype;
-    const spy = vi.spyOn(Call.prototype, 'run').mockImplementation(function (this: Call, ...given) {
-      const [phase, steps] = given;
-      const next = steps.next.bind(steps);
-      steps.next = () => {
-        if (phase === 'checkingMs') count++;
-        return next();
-      };
-      return run.apply(this, given);
-    });
-    await client.fixedBaseExp(3n, [q - 1n], { secret, check: 'none' });
-    spy.mockRestore();
-    return count;
-  }
+  test.each(['base', 'both'] as const)(
+    'a call is no quicker for a secret base that came before: %s',
+    async (secret) => {
+      async function workAfter(earlier: bigint) {
+        const { client } = await withExecutor(name);
+        await client.fixedBaseExp(
+          earlier,
+          samples.map((i) => q - i),
+          { secret },
+        );
+        return workOf(() => client.fixedBaseExp(3n, [q - 1n], { secret }));
+      }
+      expect(await workAfter(3n)).toEqual(await workAfter(5n));
+    },
+  );
 
-  test('is quicker for a public base that came before', async () => {
-    expect(await stepsAfter(3n, 'exponent')).toBeLessThan(await stepsAfter(5n, 'exponent'));
+  test('formulas are no quicker for a secret base that came before', async () => {
+    async function workAfter(earlier: bigint) {
+      const { client } = await withExecutor(name);
+      const x = secret(earlier);
+      await client.evaluate(samples.map((i) => x.pow(q - i)));
+      return workOf(() => client.evaluate(secret(3n).pow(q - 1n)));
+    }
+    expect(await workAfter(3n)).toEqual(await workAfter(5n));
   });
 
-  test.each(['base', 'both'] as const)('is no quicker with secret %s', async (secret) => {
-    expect(await stepsAfter(3n, secret)).toBe(await stepsAfter(5n, secret));
+  test('a secret is blinded anew before each inversion', async () => {
+    const { client } = await withExecutor(name);
+    const inversions = vi.spyOn(euclid, 'inverseVarTime');
+    for (const _ of range(3)) await client.evaluate(visible(3n).pow(-5n).over(secret(7n)));
+    const inverted = inversions.mock.calls.map(([value]) => value);
+    expect([inverted.length >= 3, new Set(inverted).size]).toEqual([true, inverted.length]);
   });
+
+  test('an abort in the middle of local work leaves nothing in the kernel', async () => {
+    const { client } = await withExecutor(name);
+    const controller = new AbortController();
+    const exponents = range(1500).map((i) => q - i);
+    const options = { secret: 'both', signal: controller.signal } as const;
+    const call = failure(client.batchExp(range(1500, 2), exponents, options));
+    while (leftovers() === 0) await new Promise(setImmediate);
+    controller.abort('left');
+    expect([await call, leftovers()]).toEqual(['left', 0]);
+  });
+});
+
+test.each(['createLocal', 'the fallback'] as const)(
+  'on %s, a call is quicker for a visible base that came before',
+  async (name) => {
+    async function workAfter(earlier: bigint) {
+      const { client } = await withExecutor(name);
+      await client.fixedBaseExp(
+        earlier,
+        samples.map((i) => q - i),
+        { secret: 'exponent' },
+      );
+      return (await traceOf(() => client.fixedBaseExp(3n, [q - 1n], { secret: 'exponent' })))
+        .multiplications;
+    }
+    expect(await workAfter(3n)).toBeLessThan(await workAfter(5n));
+  },
+);
+
+test.each(['exponent', 'base'] as const)(
+  'the search for a liar does the same for every secret %s',
+  async (secret) => {
+    const work = [];
+    for (const value of [1n, q - 2n]) {
+      const { client, second } = await withMocks();
+      second.lie();
+      const [x, y] = secret === 'base' ? [value, 5n] : [3n, value];
+      work.push(await workOf(() => failure(client.batchExp([x, x], [y, y], { secret }))));
+      expect(leftovers()).toBe(0);
+    }
+    expect(work[1]).toEqual(work[0]);
+  },
+);
+
+test('the transport refuses a secret that a protocol has left unhidden', async () => {
+  const { client, first } = await withMocks();
+  vi.spyOn(sharedRound, 'planShared').mockImplementation(function* (job) {
+    yield;
+    return planOpen(job);
+  });
+  for (const secret of ['base', 'exponent'] as const) {
+    expect((await failure(client.batchExp([3n], [5n], { secret }))).message).toMatch('unhidden');
+  }
+  expect(first.received).toEqual([]);
 });
 
 test("a pool's requests have one width, however long its exponents turn out", async () => {

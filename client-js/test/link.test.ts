@@ -2,13 +2,8 @@
 
 import { encode } from 'cborg';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import type { Job } from '../src/core/job.js';
-import { runAtOnce } from '../src/core/steps.js';
-import { groups, type Statistics } from '../src/index.js';
-import { cborWire } from '../src/transport/cbor.js';
-import { Endpoints } from '../src/transport/endpoint.js';
-import { exchange } from '../src/transport/exchange.js';
-import type { Caller } from '../src/transport/round.js';
+import { runInSlices } from '../src/executors/slices.js';
+import { type Client, type ClientOptions, createClient, groups } from '../src/index.js';
 import { problem, withMocks } from './support/mock.js';
 import { failure, range } from './support/oracle.js';
 
@@ -82,28 +77,13 @@ describe('on a simulated link and clock', () => {
     return finish;
   }
 
+  const clientOf = (options: Partial<ClientOptions> = {}) =>
+    createClient({ servers, group: groups.modp3072, ...options });
+
   /** Asks both servers for a product of so many terms of 3072 bits. */
-  function ask(endpoints: Endpoints, terms: number) {
-    const { p } = groups.modp3072;
-    const operands = new Array(terms).fill(p - 2n);
-    const job: Job = {
-      route: 'product',
-      modulus: p,
-      bases: operands,
-      exponents: operands,
-      exponentBits: 3072,
-    };
-    const caller: Caller = {
-      signal: undefined,
-      remainingMs: Infinity,
-      statistics: {} as Statistics,
-      run: async (_, steps) => runAtOnce(steps),
-    };
-    const questions = ([0, 1] as const).map((server) => ({ server, job }));
-    return exchange({ endpoints: endpoints.pair(servers) }, questions, caller, {
-      onProgress() {},
-      onSent() {},
-    });
+  function ask(client: Client, terms: number) {
+    const operands = new Array(terms).fill(groups.modp3072.p - 2n);
+    return client.productExp(operands, operands, { secret: 'none' });
   }
 
   test.each([
@@ -112,8 +92,8 @@ describe('on a simulated link and clock', () => {
     { rate: 25_000, timeoutMs: 60_000, terms: 2000, calls: 1 },
   ])('$calls × $terms terms keep $rate B/s busy, and nothing times out', async (given) => {
     const finish = simulate(given.rate);
-    const endpoints = new Endpoints(cborWire, { timeoutMs: given.timeoutMs });
-    const calls = range(given.calls).map(() => ask(endpoints, given.terms));
+    const client = clientOf({ timeoutMs: given.timeoutMs });
+    const calls = range(given.calls).map(() => ask(client, given.terms));
     const { error, seconds, bytes } = await finish(Promise.all(calls));
     expect(error).toBeUndefined();
     expect(1000 * seconds).toBeGreaterThan(given.timeoutMs);
@@ -122,14 +102,14 @@ describe('on a simulated link and clock', () => {
 
   test('a fast link gets four requests to each server at a time', async () => {
     const finish = simulate(5e6);
-    const { mostUploads } = await finish(ask(new Endpoints(cborWire, {}), 6000));
+    const { mostUploads } = await finish(ask(clientOf(), 6000));
     expect(mostUploads).toBeGreaterThan(6);
   });
 
   test('calls that wait for their turn do not each wait out a stalled server', async () => {
     const finish = simulate(0);
-    const endpoints = new Endpoints(cborWire, { timeoutMs: 5000 });
-    const calls = range(30).map(() => failure(ask(endpoints, 80)));
+    const client = clientOf({ timeoutMs: 5000 });
+    const calls = range(30).map(() => failure(ask(client, 80)));
     expect((await finish(Promise.all(calls))).seconds).toBeLessThan(11);
   });
 
@@ -137,15 +117,15 @@ describe('on a simulated link and clock', () => {
 
   test('Retry-After is followed for as long as the time-out allows', async () => {
     const spent = simulate(1e6, () => (performance.now() < 50_000 ? busy() : answer()));
-    expect((await spent(ask(new Endpoints(cborWire, {}), 1))).error).toBeUndefined();
+    expect((await spent(ask(clientOf(), 1))).error).toBeUndefined();
 
-    const { error, seconds } = await simulate(1e6, busy)(ask(new Endpoints(cborWire, {}), 1));
+    const { error, seconds } = await simulate(1e6, busy)(ask(clientOf(), 1));
     expect([error?.code, seconds > 58, seconds < 61]).toEqual(['REJECTED', true, true]);
   });
 
   test('but only five times by a client that can fall back', async () => {
-    const { error, posts } = await simulate(1e6, busy)(ask(new Endpoints(cborWire, {}, false), 1));
-    expect([error?.code, posts <= 10]).toEqual(['REJECTED', true]);
+    const { error, posts } = await simulate(1e6, busy)(ask(clientOf({ fallback: 'local' }), 1));
+    expect([error, posts <= 10]).toEqual([undefined, true]);
   });
 });
 
@@ -167,6 +147,41 @@ test('after an outage the fallback asks no server for 30 seconds', async () => {
   expect([await fellBack(), first.infoRequests, first.received.length]).toEqual([true, 1, 1]);
   behindMs = 0;
   expect(await fellBack()).toBe(false);
+});
+
+describe('many calls at once', () => {
+  test('keep four requests in flight at each server between them', async () => {
+    const { client, first } = await withMocks();
+    let [open, mostOpen] = [0, 0];
+    first.respond = (_, answer) => {
+      mostOpen = Math.max(mostOpen, ++open);
+      setTimeout(() => {
+        open--;
+        answer();
+      }, 5);
+    };
+    await Promise.all(range(60).map((y) => client.batchExp([3n], [y], unchecked)));
+    await Promise.all(range(10).map(() => client.prepare()));
+    expect(mostOpen).toBe(4);
+  });
+
+  test('share each slice, and take turns', async () => {
+    // Each step takes a millisecond of a clock that stands still otherwise.
+    let now = performance.now();
+    vi.spyOn(performance, 'now').mockImplementation(() => now);
+    const tasks: number[][] = [[]];
+    const { postMessage } = MessagePort.prototype;
+    vi.spyOn(MessagePort.prototype, 'postMessage').mockImplementation(function (this: MessagePort) {
+      tasks.push([]);
+      postMessage.call(this, undefined);
+    });
+    function* work(id: number) {
+      for (let step = 0; step < 20; step++, now++) yield void tasks.at(-1)!.push(id);
+    }
+    await Promise.all([0, 1, 2].map((id) => runInSlices(work(id))));
+    expect(Math.max(...tasks.map(({ length }) => length))).toBeLessThanOrEqual(9);
+    expect(new Set(tasks.flat().slice(0, 30)).size).toBe(3);
+  });
 });
 
 describe("a server's description", () => {

@@ -168,10 +168,15 @@ describe('both secret', () => {
     const sizes = async (route: 'product' | 'fixed-base') => {
       const { client, first } = await withMocks();
       await call(client, route, [3n, 5n, 7n], [1n, 2n, 3n], { secret: 'both', check: 'none' });
-      return first.on('fixed-base').map(({ exponents }) => exponents.length);
+      return first.received.map((request) => `${request.route} ${request.exponents.length}`).sort();
     };
-    expect(await sizes('product')).toEqual([3, 1]);
-    expect(await sizes('fixed-base')).toEqual([1, 3, 3]);
+    expect(await sizes('product')).toEqual(['fixed-base 3', 'product 1', 'product 4']);
+    expect(await sizes('fixed-base')).toEqual([
+      'fixed-base 1',
+      'fixed-base 3',
+      'fixed-base 3',
+      'product 1',
+    ]);
   });
 });
 

@@ -16,8 +16,16 @@ describe('configuration', () => {
 
   // Making a client contacts nobody, so none of these addresses is ever asked.
   test.each([
-    { servers: [], cause: 'one server, or two' },
-    { servers: ['https://a.example', other, 'https://c.example'], cause: 'one server, or two' },
+    { servers: [], cause: 'from 1 to 8' },
+    { servers: range(9).map((i) => `https://${i}.example`), cause: 'from 1 to 8' },
+    { servers: [other, 'https://a.example', `${other}/two`], cause: 'both shares' },
+    { shares: 1, cause: 'shares must be' },
+    { shares: 3, cause: 'shares must be' },
+    { shares: '2', cause: 'shares must be' },
+    { outsource: true, cause: 'outsource must be' },
+    { arithmetic: 'simd', cause: 'arithmetic must be' },
+    { onServerFault: true, cause: 'onServerFault must be' },
+    { servers: [{ url: other, headers: Promise.resolve({}) }], cause: 'a promise' },
     { servers: ['http://a.example', other], cause: 'not HTTPS' },
     { servers: ['http://localhost.example', other], cause: 'not HTTPS' },
     { servers: ['http://127.0.0.1.example', other], cause: 'not HTTPS' },

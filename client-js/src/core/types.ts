@@ -97,15 +97,10 @@ export interface PrepareOptions extends Hooks {
 /** A product of powers that is yet to be computed. It is immutable, and shows no value. */
 export interface Formula {
   readonly kind: 'visible' | 'secret' | 'power' | 'product';
-  /** A bare bigint is a secret that is used just here. */
-  pow(exponent: SecretHandle | VisibleHandle | bigint): Formula;
+  /** Takes a handle, or a bare bigint, which is a secret that is used just here. */
+  pow(exponent: Formula | bigint): Formula;
   times(factor: Formula): Formula;
   over(divisor: Formula): Formula;
-}
-
-/** A number that the servers may see. It can be a base, a factor or an exponent. */
-export interface VisibleHandle extends Formula {
-  readonly kind: 'visible';
 }
 
 /** A number that no server may learn. It can be a base, a factor or an exponent. */

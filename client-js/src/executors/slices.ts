@@ -6,7 +6,7 @@ import type { Steps } from '../core/steps.js';
 /** Well under the 50 ms at which a browser calls a task long, with room for a collection. */
 const SLICE_MS = 8;
 
-let sliceEnd = 0;
+let sliceStart = -Infinity;
 const waiting: (() => void)[] = [];
 
 /** Runs steps in slices, between which the page can paint and the caller can abort. */
@@ -19,7 +19,7 @@ export async function runInSlices<T>(
     throwIfAborted(signal);
     const start = performance.now();
     let step: IteratorResult<void, T> | undefined;
-    while (!step?.done && performance.now() < sliceEnd) step = steps.next();
+    while (!step?.done && isWithinSlice()) step = steps.next();
     onBusy?.(performance.now() - start);
     if (step?.done) return step.value;
     await nextSlice();
@@ -33,8 +33,13 @@ export function nextSlice(): Promise<void> {
   });
 }
 
+/** A page's tests may set the clock back. */
+function isWithinSlice(): boolean {
+  return Math.abs(performance.now() - sliceStart) < SLICE_MS;
+}
+
 function beginSlice(): void {
-  sliceEnd = performance.now() + SLICE_MS;
+  sliceStart = performance.now();
   const [first, ...others] = waiting.splice(0);
   for (const resume of [...others, first]) resume();
 }

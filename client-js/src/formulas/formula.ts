@@ -4,7 +4,7 @@
 import { invalidInput, requireBigInt, requireBits } from '../core/errors.js';
 import type { Operand } from '../core/job.js';
 import { refuseUnknown } from '../core/names.js';
-import type { Formula, SecretHandle, VisibleHandle } from '../core/types.js';
+import type { Formula, SecretHandle } from '../core/types.js';
 
 export type Node = NumberNode | Power | Pair;
 
@@ -49,7 +49,7 @@ class Handle<Kind extends Node['kind']> implements Formula {
     Object.freeze(this);
   }
 
-  pow(given: SecretHandle | VisibleHandle | bigint): Formula {
+  pow(given: Formula | bigint): Formula {
     const base = requireNode(this, 'A base');
     const exponent = nodeOf(typeof given === 'bigint' ? secret(given) : given, 'An exponent');
     if (exponent?.kind !== 'secret' && exponent?.kind !== 'visible') {
@@ -68,7 +68,7 @@ class Handle<Kind extends Node['kind']> implements Formula {
 }
 
 /** A base, factor or exponent that the servers may see. */
-export function visible(given: bigint): VisibleHandle {
+export function visible(given: bigint): Formula {
   const value = requireBigInt(given, 'A visible value');
   return new Handle({ kind: 'visible', value, secret: false, size: 1 });
 }

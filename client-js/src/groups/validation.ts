@@ -2,6 +2,7 @@ import { type ArithmeticChoice, requireChoice } from '../arithmetic/choice.js';
 import { invalidConfig, requireBigInt } from '../core/errors.js';
 import { bitLength, twoToThe } from '../core/integers.js';
 import { Lru } from '../core/lru.js';
+import { refuseNearMisses } from '../core/names.js';
 import { runAtOnce, type Steps } from '../core/steps.js';
 import type { Group } from '../core/types.js';
 import { jacobiVarTime } from './jacobi.js';
@@ -27,6 +28,10 @@ export interface GroupOptions {
   readonly arithmetic?: ArithmeticChoice;
 }
 
+function choiceIn(options: GroupOptions | undefined): ArithmeticChoice {
+  return requireChoice(refuseNearMisses(options, ['arithmetic'], invalidConfig).arithmetic);
+}
+
 const named = Object.values(groups);
 const validated = new Lru<string, Structure>(64);
 
@@ -35,7 +40,7 @@ export function defineGroup<Given extends Group>(
   group: Given,
   options?: GroupOptions,
 ): Pick<Given, keyof Group> & Group {
-  const { p, q, g } = runAtOnce(structureOf(group, requireChoice(options?.arithmetic)));
+  const { p, q, g } = runAtOnce(structureOf(group, choiceIn(options)));
   return Object.freeze({ p, q, g }) as Given;
 }
 
@@ -49,7 +54,7 @@ export function canVerify(group: Group): boolean {
  * Cost: a Jacobi symbol for a safe prime, else a power. Leaks x, so it must be public.
  */
 export function isMember(group: Group, x: bigint, options?: GroupOptions): boolean {
-  const choice = requireChoice(options?.arithmetic);
+  const choice = choiceIn(options);
   const { p, q, safe } = runAtOnce(structureOf(group, choice));
   if (q === undefined && !safe) {
     throw invalidConfig(

@@ -1,7 +1,6 @@
 // `evaluate` and `prepare` on a bad link, with an older server, and under `intercept`.
 
 import { describe, expect, test, vi } from 'vitest';
-import { PaddedArithmetic } from '../../src/core/arithmetic.js';
 import {
   type Client,
   getServerInfo,
@@ -13,6 +12,7 @@ import {
 import { combinations } from '../support/combinations.js';
 import { expectValues, hardFormulas } from '../support/formulas.js';
 import { safeGroup } from '../support/groups.js';
+import { traceOf } from '../support/kernel-spy.js';
 import { problem, withMocks } from '../support/mock.js';
 import { call, failure, oracle, range } from '../support/oracle.js';
 
@@ -65,15 +65,23 @@ test('a prepared call is one request to each server', async () => {
 
 test('the local part of the check is done while the servers work', async () => {
   const { client, second } = await withMocks();
-  const multiply = vi.spyOn(PaddedArithmetic.prototype, 'multiply');
   const y = secret(5n);
-  // One power takes a multiplication for each bit, and blinding these takes none.
-  second.respond = (_, answer) =>
-    vi.waitUntil(() => multiply.mock.calls.length > 255, 60_000).then(answer);
   const bases = range(16, 2);
-  expect(await client.evaluate(bases.map((x) => visible(x).pow(y)))).toEqual(
-    bases.map((x) => x ** 5n),
-  );
+  const held = new Promise<() => void>((resolve) => {
+    second.respond = (_, answer) => resolve(answer);
+  });
+  const all = traceOf(async () => {
+    expect(await client.evaluate(bases.map((x) => visible(x).pow(y)))).toEqual(
+      bases.map((x) => x ** 5n),
+    );
+  });
+  const answer = await held;
+  // The thread is idle once a pause has passed with no multiplication.
+  const pause = () => new Promise((resolve) => setTimeout(resolve, 100));
+  while ((await traceOf(pause)).multiplications > 0);
+  const after = await traceOf(() => Promise.all([answer(), all]));
+  // R is one power, which takes a squaring for each bit.
+  expect((await all).multiplications - after.multiplications).toBeGreaterThan(255);
 });
 
 test.each([{ items: 5 }, { bodyBytes: 500 }, { workSeconds: 1e-7 }, { items: 1, bodyBytes: 1 }])(

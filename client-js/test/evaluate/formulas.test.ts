@@ -30,8 +30,11 @@ describe('a handle', () => {
 
   test.each([
     { make: () => three.times(hidden as never), cause: 'A factor must be visible(x)' },
-    { make: () => three.times({ ...three }), cause: 'A factor must be visible(x)' },
-    { make: () => three.pow(visible(hidden) as never), cause: 'An exponent must be' },
+    { make: () => three.times({ ...three }), cause: 'or a clone' },
+    { make: () => three.times(new Proxy(three, {})), cause: "a store's proxy" },
+    { make: () => three.pow(new Proxy(secret(hidden), {})), cause: "a store's proxy" },
+    { make: () => three.over(hidden as never), cause: 'A divisor must be' },
+    { make: () => [hidden].map(secret as never), cause: 'map passes an index' },
     { make: () => three.pow(secret(hidden).pow(2n) as never), cause: 'An exponent must be' },
     { make: () => three.pow(987654321 as never), cause: 'An exponent must be' },
     { make: () => secret('987654321' as never), cause: 'must be a bigint' },

@@ -51,6 +51,48 @@ test('prepare tops the store up, and a call makes only the masks that it lacks',
   expect(await made(client.evaluate(range(3).map(square)))).toBe(1);
 });
 
+test('many calls of prepare at once make the masks once', async () => {
+  const { client, first } = await withMocks();
+  await Promise.all(range(10).map(() => client.prepare({ masks: 10 })));
+  expect(seenBy(first).made).toBe(10);
+});
+
+test('a prepare that waits for another can be aborted, and makes up for one that fails', async () => {
+  const { client, first } = await withMocks();
+  const controller = new AbortController();
+  const held = new Promise<() => void>((resolve) => {
+    first.respond = (response, answer, { exponents }) =>
+      exponents.length > 0 ? resolve(() => problem(response, 400)) : answer();
+  });
+  const failing = failure(client.prepare({ masks: 2 }));
+  const refuse = await held;
+  first.respond = (_, answer) => answer();
+  const [aborted, patient] = [controller.signal, undefined].map((signal) =>
+    client.prepare({ masks: 2, signal }),
+  );
+  setTimeout(() => controller.abort('left'), 100);
+  expect(await failure(aborted)).toBe('left');
+  refuse();
+  await Promise.all([failing, patient]);
+  expect(seenBy(first).made).toBe(4);
+});
+
+test('a mask that is used while prepare waits does not come back', async () => {
+  const { client, first } = await withMocks();
+  await client.prepare({ masks: 1 });
+  const held = new Promise<() => void>((resolve) => {
+    first.respond = (_, answer, { bases }) => (bases[0] === h ? resolve(answer) : answer());
+  });
+  const preparing = client.prepare({ masks: 2 });
+  const answer = await held;
+  first.respond = (_, answerNow) => answerNow();
+  await client.evaluate(square());
+  answer();
+  await preparing;
+  await client.evaluate([square(), square()]);
+  expect(new Set(seenBy(first).masked).size).toBe(3);
+});
+
 test('stored masks have uniform logarithms of full length', async () => {
   seedRandomness('stored');
   const { client, mocks } = await withMocks();
@@ -83,15 +125,17 @@ test('masks that fail their check do not enter the store', async () => {
   expect([await client.evaluate(square()), seenBy(first).made]).toEqual([9n, 1]);
 });
 
-describe.each(Object.entries(uses))('a stored mask, in %s,', (_, use) => {
+describe.each(Object.entries(uses))('a stored mask, in %s,', (name, use) => {
   test('saves the first round', async () => {
     const { client, first } = await withMocks();
+    // A list takes a batch, its corrections and the right side, and its masks two requests more.
+    const [without, withMask] = name === 'evaluate' ? [2, 1] : [5, 3];
     await use(client);
-    const without = seenBy(first).requests;
+    expect(seenBy(first).requests).toBe(without);
     await client.prepare({ masks: 1 });
     seenBy(first);
     await use(client);
-    expect(seenBy(first).requests).toBe(without === 2 ? 1 : 4);
+    expect(seenBy(first).requests).toBe(withMask);
   });
 
   test('goes to just one of several calls that race for it', async () => {

@@ -1,7 +1,6 @@
 // The rules of `evaluate`, as they show in its requests.
 
-import { describe, expect, test, vi } from 'vitest';
-import * as primes from '../../src/groups/primes.js';
+import { describe, expect, test } from 'vitest';
 import {
   type EvaluateOptions,
   type Group,
@@ -11,6 +10,7 @@ import {
   visible,
 } from '../../src/index.js';
 import { safeGroup, smallFactorGroup, twoPrimeGroup } from '../support/groups.js';
+import { traceOf } from '../support/kernel-spy.js';
 import { type Received, withMocks } from '../support/mock.js';
 import { bits, checks, failure, power, range } from '../support/oracle.js';
 import { looksUniform, seedRandomness } from '../support/randomness.js';
@@ -54,6 +54,12 @@ describe('the shape', () => {
     const { bases, outputs } = await sent(tree);
     expect(outputs.map(([term]) => term.join())).toEqual(['0,0', '0,2', '2,0', '3,5', '3,6']);
     expect(new Set(bases).size).toBe(4);
+  });
+
+  test('keeps secrets of one bit apart, though they have only two values', async () => {
+    const bit = (value: bigint) => secret(value, { bits: 1 });
+    const { outputs } = await sent([0n, 1n, 0n, 1n].map((vote) => visible(g).pow(bit(vote))));
+    expect(outputs.map(([[, exponent]]) => exponent)).toEqual([0, 1, 2, 3]);
   });
 
   test.each(checks)('and every size are the same for any secrets, with check %o', async (check) => {
@@ -172,9 +178,13 @@ describe('a split is modulo q', () => {
 
   test('after one test for each base, and none where q is about as long as p', async () => {
     const [short, long] = [await withMocks({ group }), await withMocks()];
-    const tests = vi.spyOn(primes, 'binaryPower');
-    for (const { client } of [short, short, long]) await client.evaluate(powersOf(key, 16));
-    expect(tests).toHaveBeenCalledTimes(1);
+    const work: number[] = [];
+    for (const { client } of [short, short, long, long]) {
+      work.push(
+        (await traceOf(() => client.evaluate(powersOf(key, 16), unchecked))).multiplications,
+      );
+    }
+    expect([work[0] > work[1], work[2] === work[3]]).toEqual([true, true]);
   });
 
   test('never for a masked base, even one of order q with many terms', async () => {

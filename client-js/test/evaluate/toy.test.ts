@@ -1,42 +1,22 @@
 // In toy groups, over all of a call's randomness: what one server sees, and how often its lie passes.
 
 import { describe, expect, test } from 'vitest';
-import { planEvaluation } from '../../src/calls/masked.js';
-import { planMasks } from '../../src/calls/masks.js';
-import type { IndexedJob } from '../../src/core/job.js';
-import type { Question } from '../../src/core/plan.js';
-import type { Random } from '../../src/core/random.js';
+import { formulasOf, withoutEmpty } from '../../src/core/job.js';
+import { secureRandom } from '../../src/core/random.js';
 import { runAtOnce } from '../../src/core/steps.js';
 import { flatten } from '../../src/formulas/flatten.js';
+import { Operands } from '../../src/formulas/operands.js';
 import { readTree } from '../../src/formulas/tree.js';
-import { Membership } from '../../src/groups/membership.js';
-import { structureOf } from '../../src/groups/validation.js';
-import { type Check, type Group, secret, type Tree, visible } from '../../src/index.js';
-import { LocalEngine } from '../../src/local/engine.js';
-import { maskGroupOf } from '../../src/protocols/both.js';
-import { outputsOf } from '../../src/transport/wire.js';
-import { oracle, range } from '../support/oracle.js';
-import { distance, distribution } from '../support/randomness.js';
+import { type Check, secret, type Tree, visible } from '../../src/index.js';
+import { expectAlike } from '../support/enumeration.js';
+import { answer, outcomeOf, sharedPlanner, toolsFor, viewOf } from '../support/plans.js';
+import { distribution } from '../support/randomness.js';
 
-/** Plans a call as the client does, from stored masks and with weights below `weights`. */
-function planner(tree: Tree, given: Group, check: Check, weights = 2n) {
-  const flat = runAtOnce(flatten(readTree(tree).leaves, { p: given.p, defaultBits: 3 }));
-  const group = maskGroupOf(runAtOnce(structureOf(given)), true);
-  const order = { count: Number(group.order), group, route: 'evaluate' } as const;
-  const logarithms = range(order.count);
-  const making = planMasks(order, new LocalEngine(), { below: () => logarithms.pop()! });
-  const everyMask = runAtOnce(runAtOnce(making).finish(() => []));
-  return (random: Random) => {
-    const masks = flat.secretBases.map(() => everyMask[Number(random.below(group.order))]);
-    const short = { below: (bound: bigint) => random.below(bound === 1n << 64n ? weights : bound) };
-    return runAtOnce(planEvaluation(flat, { group, masks }, new Membership(group), check, short));
-  };
+function jobOf(tree: Tree, p: bigint) {
+  const { calculator } = toolsFor(p, secureRandom());
+  const flat = flatten(readTree(tree).leaves, new Operands({ p, defaultBits: 3 }), calculator);
+  return withoutEmpty(formulasOf(runAtOnce(flat).powers)).job;
 }
-
-const requestOf = ({ job }: Question) => ({
-  ...(job as IndexedJob),
-  outputs: outputsOf(job as IndexedJob),
-});
 
 describe("each server's view is the same for all secrets of one shape", () => {
   const safe = { p: 7n, q: 3n, g: 2n };
@@ -47,6 +27,11 @@ describe("each server's view is the same for all secrets of one shape", () => {
       return [phi, phi.pow(x % 7n)];
     },
     'a secret base': (x: bigint, y: bigint) => secret(x).pow(y),
+    'visible exponents beside a secret base': (x: bigint) => [
+      secret(x)
+        .pow(visible(2n))
+        .over(visible(3n).pow(visible(1n))),
+    ],
     'a shared exponent': (x: bigint, y: bigint, { g }: typeof safe) => {
       const r = secret(y);
       return [
@@ -63,37 +48,22 @@ describe("each server's view is the same for all secrets of one shape", () => {
     { shape: 'a ballot', group: subgroup, check: 'none' },
     { shape: 'a secret base', group: safe, check: 'verify' },
     { shape: 'a secret base', group: subgroup, check: { challenges: 1 } },
+    { shape: 'visible exponents beside a secret base', group: safe, check: 'none' },
     { shape: 'a shared exponent', group: safe, check: 'verify' },
     { shape: 'a shared exponent', group: safe, check: { challenges: 1 } },
   ] as const)('$shape modulo $group.p, check $check', ({ shape, group, check }) => {
     // Modulo 7 the base 6 is outside the subgroup, which only a safe prime allows.
     const bases = group === safe ? [1n, 2n, 6n] : [1n, 3n, 9n];
-    const [first, ...others] = bases.map((x, i) => {
-      const plan = planner(shapes[shape](x, [0n, 1n, -7n][i], group), group, check);
-      const both = distribution((random) => {
-        const { questions } = plan(random);
-        const viewOf = (server: number) =>
-          questions
-            .filter((question) => question.server === server)
-            .map(requestOf)
-            .map(({ bases, exponents, bounds, outputs }) =>
-              [bases, exponents, bounds, outputs].join(' '),
-            );
-        return `${viewOf(0)}|${viewOf(1)}`;
-      });
-      return [0, 1].map((server) => {
-        const views = new Map<string, number>();
-        for (const [key, chance] of both) {
-          const view = key.split('|')[server];
-          views.set(view, (views.get(view) ?? 0) + chance);
-        }
-        return views;
-      });
-    });
-    for (const server of [0, 1]) {
-      expect(first[server].size).toBeGreaterThan(1);
-      for (const other of others) expect(distance(first[server], other[server])).toBeLessThan(1e-9);
-    }
+    expectAlike(
+      bases.map((x, i) => {
+        const plan = sharedPlanner(
+          jobOf(shapes[shape](x, [0n, 1n, -7n][i], group), group.p),
+          group,
+          check,
+        );
+        return [0, 1].map((server) => distribution((random) => viewOf(plan(random), [server])));
+      }),
+    );
   });
 });
 
@@ -105,19 +75,15 @@ describe('a wrong result passes', () => {
 
   /** The first server multiplies the results of its first request by these factors. */
   function passRate(check: Check, factors: bigint[]) {
-    const plan = planner(tree, group, check, 4n);
+    const job = jobOf(tree, group.p);
+    const planner = sharedPlanner(job, group, check, { weights: 4n });
     const outcomes = distribution((random) => {
-      const { questions, finish } = plan(random);
-      const steps = finish((question) =>
-        oracle(requestOf(question)).map((z, i) =>
-          question === questions[0] ? (z * factors[i]) % 11n : z,
-        ),
+      const plan = planner(random);
+      return outcomeOf(
+        () => answer(plan, 11n, (each) => (each === plan.questions[0] ? factors : [])),
+        job,
+        11n,
       );
-      try {
-        return `${runAtOnce(steps)}` === '7,7' ? 'right' : 'wrong';
-      } catch {
-        return 'caught';
-      }
     });
     return outcomes.get('wrong') ?? 0;
   }

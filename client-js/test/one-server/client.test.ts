@@ -5,15 +5,17 @@ import {
   type ClientOptions,
   createClient,
   groups,
+  later,
   type Statistics,
   secret,
   visible,
 } from '../../src/index.js';
 import { agreesWithOracle, combinations } from '../support/combinations.js';
 import { evaluatesAsOracle } from '../support/formulas.js';
-import { safeGroup, smallFactorGroup } from '../support/groups.js';
+import { safeGroup, smallFactorGroup, twoPrimeGroup } from '../support/groups.js';
 import { Mock, problem } from '../support/mock.js';
 import { call, failure, oracle, power, type Route, range, routes } from '../support/oracle.js';
+import { pretendPrice, statisticsOf, takeAllHelp } from '../support/spies.js';
 
 const group = groups.modp1024;
 const { p, q, g } = group;
@@ -23,8 +25,9 @@ const exponents = range(64).map((i) => (i % 2n ? -1n : 1n) * (q / (i + 1n)));
 const expected = oracle({ route: 'batch', modulus: p, bases, exponents });
 const hidden = { secret: 'exponent' } as const;
 
-async function withMock(options: Partial<ClientOptions> = {}) {
+async function withMock(options: Partial<ClientOptions> = {}, weighsCosts = false) {
   const mock = await Mock.start();
+  if (!weighsCosts) takeAllHelp();
   // The oracle has no chain of squarings, so it goes on from the last power that it computed.
   mock.compute = (request) => {
     if (request.route !== 'evaluate') return oracle(request);
@@ -126,9 +129,15 @@ describe.each(withSecrets)('$name', ({ ask }) => {
       expect((await failure(ask(client, ys, { check: 'none' }))).code).toBe('CHECK_FAILED');
     }
   });
+
+  test("have the last base's inverse checked too", async () => {
+    const { client, mock } = await withMock();
+    mock.alter = (results) => results.with(-1, p - results.at(-1)!);
+    expect((await failure(ask(client, exponents))).code).toBe('CHECK_FAILED');
+  });
 });
 
-test('a tree gets help for its long powers of visible bases, and no secret base is sent', async () => {
+test('a tree gets help for its long powers, and no secret base is sent as it is', async () => {
   const { client, mock } = await withMock();
   const [hiddenBases, k] = [range(12, 1000), secret(-q)];
   const xs = range(80, 2);
@@ -147,7 +156,8 @@ test('a tree gets help for its long powers of visible bases, and no secret base 
     short: power(77777n, -5n, p),
     mixed: xs.map((x) => (power(x, -q, p) * power(p - g, x, p) * 3n) % p),
   });
-  expect(mock.received.flatMap((request) => request.bases)).toEqual(xs);
+  const sent = mock.received.flatMap((request) => request.bases);
+  expect(sent.filter((base) => base < 1n << 64n)).toEqual(xs);
 });
 
 test('a bound beyond the length of p asks for no longer tables', async () => {
@@ -158,10 +168,9 @@ test('a bound beyond the length of p asks for no longer tables', async () => {
 });
 
 test('what the server cannot speed up is computed with nothing sent', async () => {
-  const { client, mock } = await withMock();
+  const { client, mock } = await withMock({}, true);
+  pretendPrice(0.01);
   const cases: [Route, number, CallOptions][] = [
-    ['batch', 64, { secret: 'base' }],
-    ['batch', 64, { secret: 'both' }],
     ['batch', 1, hidden],
     ['batch', 1, { secret: 'none' }],
     ['product', 64, hidden],
@@ -182,27 +191,92 @@ test('what the server cannot speed up is computed with nothing sent', async () =
   expect([mock.infoRequests, mock.received]).toEqual([0, []]);
 });
 
-test('a short public product stays here, since a server cannot hurry its one chain of squarings', async () => {
-  const { p: modulus, q: order } = groups.modp2048;
-  const { client, mock } = await withMock({ group: groups.modp2048 });
-  for (const count of [3, 8]) {
-    const job = { bases: range(count, 2), exponents: range(count).map((i) => order - i) };
-    expect(
-      await call(client, 'product', job.bases, job.exponents, { secret: 'none', check: 'none' }),
-    ).toEqual(oracle({ ...job, route: 'product', modulus }));
+test('a verified public product stays here, since its check is as much work', async () => {
+  const { client, mock } = await withMock({ outsource: 'always' }, true);
+  for (const check of ['verify', 'none'] as const) {
+    expect([await client.productExp(bases, exponents, { secret: 'none', check })]).toEqual(
+      oracle({ route: 'product', modulus: p, bases, exponents }),
+    );
+    expect(mock.received).toHaveLength(check === 'none' ? 1 : 0);
   }
-  expect(mock.received.map((request) => request.bases.length)).toEqual([8]);
+});
+
+test('public powers of a fixed base are verified', async () => {
+  const { client, mock } = await withMock();
+  mock.lie();
+  const error = await failure(client.fixedBaseExp(3n, exponents, { secret: 'none' }));
+  expect([error.code, mock.received[0].route]).toEqual(['CHECK_FAILED', 'fixed-base']);
+});
+
+describe.each(['base', 'both'] as const)('with secret %s', (secret) => {
+  const same = bases.map(() => 3n);
+
+  test('each base is sent under a mask of its own, and the mask base never', async () => {
+    const { client, mock } = await withMock();
+    await client.prepare({ masks: 32 });
+    for (const _ of range(2)) {
+      expect(await client.batchExp(same, exponents, { secret })).toEqual(
+        exponents.map((y) => power(3n, y, p)),
+      );
+    }
+    const sent = new Set(
+      mock.received.filter(({ exponents }) => exponents[0]).flatMap((request) => request.bases),
+    );
+    expect([sent.size, sent.has(3n), sent.has(p - g)]).toEqual([128, false, false]);
+  });
+
+  test('a lie is caught', async () => {
+    const { client, mock } = await withMock();
+    mock.lie();
+    expect(await failure(client.batchExp(same, exponents, { secret }))).toMatchObject({
+      code: 'CHECK_FAILED',
+      server: mock.url,
+    });
+  });
+
+  test.each([
+    { group: twoPrimeGroup, baseInSubgroup: false, check: 'verify' },
+    { group: { p: twoPrimeGroup.p }, baseInSubgroup: true, check: 'none' },
+    { group: smallFactorGroup, baseInSubgroup: true, check: 'verify' },
+  ] as const)(
+    'the call stays here where the group allows no mask or not the check: %#',
+    async ({ group, ...options }) => {
+      const { client, mock } = await withMock({ group });
+      const ys = range(64).map((i) => twoPrimeGroup.q - 1n - i);
+      expect(await client.batchExp(same, ys, { secret, ...options })).toEqual(
+        ys.map((y) => power(3n, y, group.p)),
+      );
+      expect(mock.infoRequests).toBe(0);
+    },
+  );
+});
+
+test('a draft makes its masks and corrections here, and its completion asks for tables', async () => {
+  const { client, mock } = await withMock();
+  const [xs, k] = [range(16).map(() => later()), secret(q - 2n)];
+  const draft = await client.draft(xs.map((x) => x.pow(k)));
+  expect(mock.received).toEqual([]);
+  const statistics = await statisticsOf(async (hooks) => {
+    expect(
+      await draft.complete(
+        xs.map((x) => [x, 3n]),
+        hooks,
+      ),
+    ).toEqual(xs.map(() => power(3n, q - 2n, p)));
+  });
+  expect([statistics.requests, new Set(mock.received[0].bases).size]).toEqual([1, 16]);
 });
 
 test("all methods give the oracle's results", async () => {
-  const { client } = await withMock({ group: safeGroup });
+  const { client, mock } = await withMock({ group: safeGroup });
+  mock.compute = oracle;
   for (const each of combinations.filter(({ check }) => typeof check === 'string')) {
     await agreesWithOracle(client, safeGroup, each, { runs: 3, terms: 4 });
   }
   await evaluatesAsOracle(client, safeGroup, {}, { runs: 5, steps: 8, seed: 1 });
 });
 
-test('prepare opens the way, and makes no masks', async () => {
+test('prepare opens the way, and asks for no masks', async () => {
   const { client, mock } = await withMock();
   await client.prepare({ masks: 3 });
   expect(mock.received.map((request) => request.exponents)).toEqual([[], [], [], []]);
@@ -227,7 +301,7 @@ describe('refusals do not wait for a call to grow', () => {
   });
 
   test('a group without verification, unless the call needs none', async () => {
-    const { client } = await withMock({ group: smallFactorGroup });
+    const { client } = await withMock({ group: smallFactorGroup }, true);
     const check = 'none';
     for (const route of routes) {
       const ask = (options: CallOptions) => call(client, route, [3n], [5n], options);

@@ -2,19 +2,24 @@
 
 import fc from 'fast-check';
 import { expect, inject, test } from 'vitest';
-import { type CallOptions, createClient, groups } from '../../src/index.js';
+import { type CallOptions, createClient, createLocal, groups } from '../../src/index.js';
 import { anyBase, anyExponent } from '../support/combinations.js';
+import { draftsAsOracle } from '../support/formulas.js';
 import { call, oracle, type Route } from '../support/oracle.js';
+import { takeAllHelp } from '../support/spies.js';
 
 const group = groups.modp2048;
 const cases: [Route, number, CallOptions][] = [
   ['batch', 8, { secret: 'exponent' }],
   ['batch', 8, { secret: 'exponent', exponentBits: 1680 }],
   ['batch', 8, { secret: 'none' }],
+  ['batch', 8, { secret: 'base' }],
+  ['batch', 8, { secret: 'both' }],
   ['product', 24, { secret: 'none', check: 'none' }],
 ];
 
 test.each(cases)('%s of %i, %o', async (route, count, options) => {
+  takeAllHelp();
   for (const [seed, server] of inject('servers').entries()) {
     const bases = fc.sample(anyBase(group), { seed, numRuns: count });
     const anyY = anyExponent(group, options.exponentBits ?? 2047);
@@ -37,3 +42,15 @@ test.each(cases)('%s of %i, %o', async (route, count, options) => {
     expect(requests).toBeGreaterThan(0);
   }
 });
+
+test.each(['verify', 'none'] as const)(
+  'drafts, with one server and with none: %s',
+  async (check) => {
+    takeAllHelp();
+    const small = groups.modp1024;
+    const servers = inject('servers').slice(1);
+    for (const client of [createClient({ servers, group: small }), createLocal({ group: small })]) {
+      await draftsAsOracle(client, small, { check }, { runs: 4, steps: 8, seed: 1 });
+    }
+  },
+);

@@ -4,7 +4,7 @@ import { describe, expect, inject, test } from 'vitest';
 import { FamodulusClient } from '../../src/famodulus.js';
 import { createClient, defineGroup, getServerInfo, groups } from '../../src/index.js';
 import { agreesWithOracle, combinationsFor } from '../support/combinations.js';
-import { evaluatesAsOracle } from '../support/formulas.js';
+import { draftsAsOracle, evaluatesAsOracle } from '../support/formulas.js';
 import { heliosGroup, safeGroup } from '../support/groups.js';
 import {
   call,
@@ -41,6 +41,10 @@ describe.each([
       { runs: 4, steps: 8, seed: checks.indexOf(check) },
     );
   });
+
+  test.each(allowed)('draft, check %o', (check) =>
+    draftsAsOracle(client, group, { check }, { runs: 3, steps: 8, seed: checks.indexOf(check) }),
+  );
 });
 
 test.each(routes)("a %s call over a server's published limit is cut to fit", async (route) => {

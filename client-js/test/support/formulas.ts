@@ -7,6 +7,8 @@ import {
   type EvaluateOptions,
   type Formula,
   type Group,
+  later,
+  type SecretHandle,
   secret,
   visible,
 } from '../../src/index.js';
@@ -18,17 +20,23 @@ export interface Valued {
   value: bigint;
 }
 
-/** Each step makes a formula from earlier ones, so that handles and formulas are shared. */
-function anyFormulas(group: Group, steps: number) {
+type Votes = [SecretHandle, bigint][];
+
+/**
+ * Each step makes a formula from earlier ones, so that handles and formulas are shared. For a draft,
+ * some of the secrets come later.
+ */
+function anyFormulas(group: Group, steps: number, isDraft: boolean) {
   const { p, q = p } = group;
-  const operand = fc.record({ isSecret: fc.boolean(), value: anyBase(group) });
+  const kind = fc.constantFrom('visible', 'secret', isDraft ? 'later' : 'secret');
+  const operand = fc.record({ kind, value: anyBase(group) });
   const exponent = fc
     .constantFrom(undefined, undefined, 1, 17, bits(p) + 9)
     .chain((length) =>
-      fc.record({ bits: fc.constant(length), y: anyExponent(group, length ?? bits(q)) }),
+      fc.record({ kind, bits: fc.constant(length), value: anyExponent(group, length ?? bits(q)) }),
     );
   const step = fc.record({
-    kind: fc.constantFrom('pow', 'pow', 'pow', 'times', 'times', 'bare exponent'),
+    kind: fc.constantFrom('pow', 'pow', 'pow', 'times', 'over', 'bare exponent'),
     left: fc.nat(),
     right: fc.nat(),
   });
@@ -38,23 +46,39 @@ function anyFormulas(group: Group, steps: number) {
     fc.array(step, { minLength: steps >> 1, maxLength: steps }),
   );
   return lists.map(([operands, exponents, program]) => {
-    const handles = exponents.map(({ y, bits }) => ({ y, handle: secret(y, { bits }) }));
-    const made: Valued[] = operands.map(({ isSecret, value }) => ({
-      formula: isSecret ? secret(value) : visible(value),
-      value: power(value, 1n, p),
+    const votes: Votes = [];
+    function handleOf({
+      kind,
+      value,
+      bits,
+    }: {
+      kind: string;
+      value: bigint;
+      bits?: number | undefined;
+    }) {
+      if (kind !== 'later') return kind === 'secret' ? secret(value, { bits }) : visible(value);
+      return votes[votes.push([later({ bits }), value]) - 1][0];
+    }
+    const made: Valued[] = operands.map((each) => ({
+      formula: handleOf(each),
+      value: power(each.value, 1n, p),
     }));
+    const handles = new Map<object, ReturnType<typeof handleOf>>();
     for (const { kind, left, right } of program) {
       const [{ formula, value }, other] = [made[left % made.length], made[right % made.length]];
-      const small = BigInt((right % 7) - 3);
-      const { y, handle } =
-        kind === 'pow' ? handles[right % handles.length] : { y: small, handle: small };
-      made.push(
-        kind === 'times'
-          ? { formula: formula.times(other.formula), value: (value * other.value) % p }
-          : { formula: formula.pow(handle), value: power(value, y, p) },
-      );
+      if (kind === 'times' || kind === 'over') {
+        const factor = power(other.value, kind === 'over' ? -1n : 1n, p);
+        made.push({ formula: formula[kind](other.formula), value: (value * factor) % p });
+      } else if (kind === 'pow') {
+        const y = exponents[right % exponents.length];
+        handles.set(y, handles.get(y) ?? handleOf(y));
+        made.push({ formula: formula.pow(handles.get(y)!), value: power(value, y.value, p) });
+      } else {
+        const small = BigInt((right % 7) - 3);
+        made.push({ formula: formula.pow(small), value: power(value, small, p) });
+      }
     }
-    return made;
+    return { all: made, votes };
   });
 }
 
@@ -87,16 +111,61 @@ export async function expectValues(client: Client, all: Valued[], options: Evalu
   expect(values).toEqual(all.map(({ value }) => value));
 }
 
+interface Runs {
+  runs: number;
+  steps: number;
+  seed: number;
+}
+
 /** The property that `evaluate` gives the oracle's results. */
 export function evaluatesAsOracle(
   client: Client,
   group: Group,
   options: EvaluateOptions,
-  { runs, steps, seed }: { runs: number; steps: number; seed: number },
+  { runs, steps, seed }: Runs,
 ) {
-  const property = fc.asyncProperty(anyFormulas(group, steps), (all) =>
+  const property = fc.asyncProperty(anyFormulas(group, steps, false), ({ all }) =>
     expectValues(client, all, options),
   );
-  const examples: [Valued[]][] = [[hardFormulas(group)]];
-  return fc.assert(property, { seed, numRuns: 1 + runs, examples, endOnFailure: true });
+  const hard = { all: hardFormulas(group), votes: [] };
+  return fc.assert(property, { seed, numRuns: 1 + runs, examples: [[hard]], endOnFailure: true });
+}
+
+/** Every pairing of an early or a later secret base with an early, later or visible exponent. */
+function hardDraft({ p, q = p, g = 2n }: Group) {
+  const [x, y] = [p - g, 3n - q];
+  const [laterX, laterY] = [later(), later()];
+  const all = [visible(x), secret(x), laterX].flatMap((base) =>
+    [secret(y), laterY, visible(y)].flatMap((exponent) => [
+      { formula: base.pow(exponent), value: power(x, y, p) },
+      { formula: laterX.over(base.pow(exponent).pow(exponent)), value: power(x, 1n - y * y, p) },
+    ]),
+  );
+  return {
+    all,
+    votes: [
+      [laterX, x],
+      [laterY, y],
+    ] as Votes,
+  };
+}
+
+/** The property that a draft, once completed, gives the oracle's results. */
+export function draftsAsOracle(
+  client: Client,
+  group: Group,
+  options: EvaluateOptions,
+  { runs, steps, seed }: Runs,
+) {
+  const property = fc.asyncProperty(anyFormulas(group, steps, true), async ({ all, votes }) => {
+    const tree = all.map(({ formula }) => formula);
+    const draft = await client.draft(tree, { baseInSubgroup: true, ...options });
+    expect(await draft.complete(votes)).toEqual(all.map(({ value }) => value));
+  });
+  return fc.assert(property, {
+    seed,
+    numRuns: 1 + runs,
+    examples: [[hardDraft(group)]],
+    endOnFailure: true,
+  });
 }

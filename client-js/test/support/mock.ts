@@ -59,7 +59,10 @@ export class Mock {
     const received = { ...job, body, headers: request.headers };
     this.received.push(received);
     const answer = () => {
-      const results = this.alter(this.compute(received), received);
+      const results =
+        received.exponents.length > 0
+          ? this.alter(this.compute(received), received)
+          : oracle(received);
       response.end(route === 'modexp' ? writeModexps(results) : writeCbor(route, results));
     };
     this.respond(response, answer, received);
@@ -100,13 +103,23 @@ export class Mock {
       route === 'product' ? [1n] : (outputs ?? exponents).map(() => 1n);
   }
 
+  /** Doubles the first result of every answer. */
+  lie() {
+    this.alter = (results, { modulus }) => results.with(0, (results[0] * 2n) % modulus);
+  }
+
+  /** Answers so that a client gives up at once. */
+  beBusy() {
+    this.respond = (response) => problem(response, 503, '', { 'retry-after': 3600 });
+  }
+
   on(route: Route) {
     return this.received.filter((request) => request.route === route);
   }
 }
 
-export async function withMocks(options: Partial<ClientOptions> = {}) {
-  const mocks = [await Mock.start(), await Mock.start()];
+export async function withMocks(options: Partial<ClientOptions> = {}, count = 2) {
+  const mocks = await Promise.all(Array.from({ length: count }, Mock.start));
   const servers = mocks.map((mock) => mock.url);
   const newClient = () => createClient({ servers, group: safeGroup, ...options });
   return { client: newClient(), newClient, mocks, first: mocks[0], second: mocks[1], servers };

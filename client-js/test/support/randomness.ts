@@ -13,23 +13,39 @@ export function seedRandomness(seed: string) {
   });
 }
 
-/** The exact distribution of an outcome, found by running through every sequence of draws. */
+/** A source of randomness that runs through every sequence of draws, one in each run. */
+export class Odometer implements Random {
+  private readonly draws: { value: bigint; bound: bigint }[] = [];
+  private position = 0;
+
+  below(bound: bigint) {
+    if (bound > 65_536n) throw new Error('That is too many draws to run through.');
+    this.draws[this.position] ??= { value: 0n, bound };
+    return this.draws[this.position++].value;
+  }
+
+  /** Of the run so far. */
+  get probability() {
+    return this.draws.reduce((product, { bound }) => product / Number(bound), 1);
+  }
+
+  /** Whether there is another run. */
+  advance() {
+    const { draws } = this;
+    while (draws.length > 0 && ++draws.at(-1)!.value === draws.at(-1)!.bound) draws.pop();
+    this.position = 0;
+    return draws.length > 0;
+  }
+}
+
+/** The exact distribution of an outcome. */
 export function distribution(outcome: (random: Random) => string) {
   const probabilities = new Map<string, number>();
-  const draws: { value: bigint; bound: bigint }[] = [];
+  const odometer = new Odometer();
   do {
-    let position = 0;
-    const key = outcome({
-      below(bound) {
-        if (bound > 65_536n) throw new Error('That is too many draws to run through.');
-        draws[position] ??= { value: 0n, bound };
-        return draws[position++].value;
-      },
-    });
-    const probability = draws.reduce((product, { bound }) => product / Number(bound), 1);
-    probabilities.set(key, (probabilities.get(key) ?? 0) + probability);
-    while (draws.length > 0 && ++draws.at(-1)!.value === draws.at(-1)!.bound) draws.pop();
-  } while (draws.length > 0);
+    const key = outcome(odometer);
+    probabilities.set(key, (probabilities.get(key) ?? 0) + odometer.probability);
+  } while (odometer.advance());
   return probabilities;
 }
 

@@ -1,0 +1,317 @@
+// What follows when an operator fails or lies.
+
+import { describe, expect, test, vi } from 'vitest';
+import * as blame from '../../src/checks/blame.js';
+import { mapSteps } from '../../src/core/steps.js';
+import {
+  type Client,
+  type ClientOptions,
+  later,
+  type ServerRequest,
+  secret,
+  type TwinexpError,
+  visible,
+} from '../../src/index.js';
+import { safeGroup } from '../support/groups.js';
+import { type Mock, problem, withMocks } from '../support/mock.js';
+import { failure, range } from '../support/oracle.js';
+import { statisticsOf } from '../support/spies.js';
+
+const h = safeGroup.p - safeGroup.g;
+const tree = visible(3n).pow(5n);
+const cast = async (client: Client, options = {}) =>
+  expect(await client.evaluate(tree, options)).toBe(243n);
+const counts = (mocks: Mock[]) => mocks.map(({ received }) => received.splice(0).length);
+const page = (status: number) => (response: Parameters<Mock['describe']>[0]) =>
+  response.writeHead(status).end('<html>Back soon</html>');
+
+/** Two shares. Each fault that is reported is noted as its code and the index of its server. */
+async function withElection(count: number, options: Partial<ClientOptions> = {}) {
+  const faults: [string, number][] = [];
+  const onServerFault = ({ code, server }: TwinexpError) =>
+    faults.push([code, made.servers.indexOf(server!)]);
+  const made = await withMocks({ shares: 2, onServerFault, ...options }, count);
+  return { ...made, faults };
+}
+
+/** Lets what happens in the action lie 30 seconds back. A clock that ran ahead would upset the slices. */
+async function longAgo(action: () => Promise<unknown>) {
+  const now = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() - 30_000);
+  await action().finally(() => clock.mockRestore());
+}
+
+const outages: Record<string, [(mock: Mock) => void, string]> = {
+  'is down': [(mock) => mock.goDown(), 'UNREACHABLE'],
+  'is busy': [(mock) => mock.beBusy(), 'UNREACHABLE'],
+  'refuses the request': [(mock) => Object.assign(mock, { respond: page(403) }), 'REJECTED'],
+  'shows a page with 404': [(mock) => Object.assign(mock, { describe: page(404) }), 'REJECTED'],
+  'shows a page with 200': [(mock) => Object.assign(mock, { describe: page(200) }), 'BAD_RESPONSE'],
+  'lacks the route': [(mock) => mock.beOlder(), 'INVALID_CONFIG'],
+};
+
+describe.each(Object.entries(outages))('a server that %s', (_, [afflict, code]) => {
+  test('is replaced by a spare, reported once, and left alone afterwards', async () => {
+    const { client, mocks, faults } = await withElection(4);
+    afflict(mocks[1]);
+    await cast(client);
+    counts(mocks);
+    expect((await statisticsOf((hooks) => cast(client, hooks))).fellBack).toBe(false);
+    expect([faults, counts(mocks)]).toEqual([[[code, 1]], [1, 0, 1, 0]]);
+  });
+
+  test('is survived with a spare and nobody to tell, or with a fallback and somebody', async () => {
+    for (const [count, options] of [
+      [3, { onServerFault: undefined }],
+      [2, { fallback: 'local' }],
+    ] as const) {
+      const { client, mocks } = await withElection(count, options);
+      afflict(mocks[0]);
+      await cast(client);
+    }
+  });
+});
+
+test('with neither a spare nor a hook, a refusal still fails the call despite the fallback', async () => {
+  const { client, first } = await withMocks({ fallback: 'local' });
+  first.respond = page(404);
+  expect((await failure(cast(client))).code).toBe('REJECTED');
+});
+
+test('the number of shares never shrinks', async () => {
+  for (const fallback of [undefined, 'local'] as const) {
+    const seen: number[] = [];
+    const intercept = ({ server }: ServerRequest, send: () => Promise<bigint[]>) => {
+      seen.push(server);
+      return send();
+    };
+    const { client, mocks, faults } = await withElection(4, { shares: 3, fallback, intercept });
+    for (const mock of mocks.slice(0, 2)) mock.describe = page(404);
+    const outcome = await client.evaluate(tree).catch((error) => error.code);
+    // The last fault is the call's error, unless the call survives it.
+    expect([outcome, faults.length, seen]).toEqual(fallback ? [243n, 2, []] : ['REJECTED', 1, []]);
+  }
+});
+
+test('on a spare the round starts over: no share is sent twice, and no answer is kept', async () => {
+  const { client, mocks } = await withElection(3);
+  await client.prepare({ masks: 1 });
+  counts(mocks);
+  // Its first answer is wrong, which would fail the check if it were used.
+  const answered = new Promise<void>((resolve) => {
+    mocks[1].alter = (results) => {
+      resolve();
+      return mocks[1].received.length > 1 ? results : results.map(() => 2n);
+    };
+  });
+  mocks[0].respond = (response) =>
+    answered.then(() => setTimeout(() => problem(response, 400), 50));
+  expect(await client.evaluate([secret(3n).pow(5n), tree])).toEqual([243n, 243n]);
+  const requests = mocks.flatMap(({ received }) => received);
+  const shares = requests.flatMap(({ exponents }) => exponents);
+  expect([counts(mocks), new Set(shares).size]).toEqual([[1, 2, 1], shares.length]);
+  // The weights are new too: the right sides of the two rounds differ.
+  const sum = (a: number, b: number) =>
+    (requests[a].exponents.at(-1)! + requests[b].exponents.at(-1)!) % (safeGroup.p - 1n);
+  expect(sum(0, 1)).not.toBe(sum(2, 3));
+});
+
+test('masks, pools, drafts, statistics and intercept outlast a change of servers', async () => {
+  const seen = new Set<number>();
+  const intercept = ({ server }: ServerRequest, send: () => Promise<bigint[]>) => {
+    seen.add(server);
+    return send();
+  };
+  const { client, mocks } = await withElection(4, { intercept });
+  const x = later();
+  await client.prepare({ masks: 1 });
+  const draft = await client.draft(x.pow(2n));
+  for (const mock of mocks.slice(0, 2)) mock.beBusy();
+  expect(await draft.complete([[x, 3n]])).toBe(9n);
+  seen.clear();
+  const statistics = await statisticsOf((hooks) => client.evaluate(secret(3n).pow(2n), hooks));
+  expect([statistics.requests, (await client.precompute([3n], 2)).size, [...seen].sort()]).toEqual([
+    2,
+    2,
+    [2, 3],
+  ]);
+});
+
+describe('two servers that report one operator', () => {
+  test('get no share together, and neither is marked', async () => {
+    const { client, mocks, faults } = await withElection(3);
+    mocks[1].info!.operator = mocks[0].url;
+    await cast(client);
+    expect([faults, counts(mocks)]).toEqual([[], [1, 0, 1]]);
+    mocks[0].beBusy();
+    await cast(client);
+    expect(counts(mocks).slice(1)).toEqual([1, expect.any(Number)]);
+  });
+
+  test('fail the call where no other set is left, whatever the fallback', async () => {
+    const { client, mocks } = await withElection(3, { shares: 3, fallback: 'local' });
+    mocks[2].info!.operator = mocks[0].url;
+    expect([(await failure(cast(client))).message, counts(mocks)]).toEqual([
+      expect.stringContaining('same operator'),
+      [0, 0, 0],
+    ]);
+  });
+});
+
+describe('a silent server', () => {
+  test('leaves a spare the rest of the deadline, and its partner is not blamed', async () => {
+    const { client, mocks, faults } = await withElection(3, { deadlineMs: 4000 });
+    mocks[0].respond = () => {};
+    await cast(client);
+    expect(faults).toEqual([['UNREACHABLE', 0]]);
+  });
+
+  test('cannot stretch the deadline over several rounds', async () => {
+    const { client, mocks } = await withElection(4, { deadlineMs: 1000 });
+    for (const mock of [mocks[0], mocks[2]]) mock.respond = () => {};
+    expect((await failure(cast(client))).message).toMatch('deadlineMs');
+    expect(mocks[3].received).toEqual([]);
+  });
+
+  test.each([
+    { count: 3, fallback: undefined },
+    { count: 2, fallback: 'local' },
+  ] as const)(
+    'gets a short probe after 30 seconds, and no share until it answers: %o',
+    async ({ count, fallback }) => {
+      const { client, mocks, faults } = await withElection(count, { fallback, deadlineMs: 4000 });
+      mocks[0].beBusy();
+      await longAgo(() => cast(client));
+      mocks[0].respond = () => {};
+      counts(mocks);
+      await Promise.all(range(3).map(() => cast(client)));
+      expect(mocks[0].received.map(({ exponents }) => exponents)).toEqual([[]]);
+      expect(new Set(faults.map(String))).toEqual(new Set(['UNREACHABLE,0']));
+    },
+  );
+
+  test('is used again once it answers the probe', async () => {
+    const { client, mocks } = await withElection(3);
+    mocks[0].beBusy();
+    await longAgo(() => cast(client));
+    mocks[0].respond = (_, answer) => answer();
+    counts(mocks);
+    await cast(client);
+    expect(counts(mocks)).toEqual([2, 1, 0]);
+  });
+});
+
+test('a client with no other way tries a server again that was away a moment ago', async () => {
+  const { client, mocks } = await withElection(3);
+  for (const mock of mocks) mock.beBusy();
+  await failure(cast(client));
+  for (const mock of mocks) mock.respond = (_, answer) => answer();
+  await cast(client);
+});
+
+describe('a liar', () => {
+  const lies: Record<string, [(mock: Mock) => void, string]> = {
+    'a wrong answer': [(mock) => mock.lie(), 'CHECK_FAILED'],
+    'a page in the place of an answer': [
+      (mock) => Object.assign(mock, { respond: page(200) }),
+      'BAD_RESPONSE',
+    ],
+  };
+
+  describe.each(Object.entries(lies))('with %s', (_, [afflict, code]) => {
+    test('rejects the call, despite spares and the fallback, unless the caller is told', async () => {
+      const { client, mocks } = await withElection(4, {
+        onServerFault: undefined,
+        fallback: 'local',
+      });
+      afflict(mocks[1]);
+      expect(await failure(cast(client))).toMatchObject({ code, server: mocks[1].url });
+      expect(counts(mocks).slice(2)).toEqual([0, 0]);
+    });
+
+    test('is reported first, replaced by a spare, and dropped for good', async () => {
+      const spareHad: number[] = [];
+      const { client, mocks } = await withElection(3, {
+        onServerFault: (error) =>
+          spareHad.push(
+            error.server === mocks[1].url && error.code === code ? mocks[2].received.length : -1,
+          ),
+      });
+      afflict(mocks[1]);
+      await longAgo(() => cast(client));
+      counts(mocks);
+      await cast(client);
+      expect([spareHad, counts(mocks)]).toEqual([[0], [1, 0, 1]]);
+    });
+
+    test.each([undefined, 'local'] as const)(
+      'gives no challenge a second try: fallback %s',
+      async (fallback) => {
+        const { client, mocks, faults } = await withElection(4, { fallback });
+        afflict(mocks[0]);
+        const outcome = await client
+          .evaluate(tree, { check: { challenges: 1 } })
+          .catch((error) => error.code);
+        expect([outcome, faults, counts(mocks).slice(2)]).toEqual([
+          fallback ? 243n : code,
+          [[code, 0]],
+          [0, 0],
+        ]);
+      },
+    );
+  });
+
+  test('in a comparison, or in the masks of a call under challenges, is replaced by a spare', async () => {
+    const check = { challenges: 1 };
+    for (const secret of ['none', 'both'] as const) {
+      const { client, mocks, faults } = await withElection(3);
+      mocks[0].lie();
+      expect([await client.batchExp([3n], [5n], { secret, check }), faults]).toEqual([
+        [243n],
+        [['CHECK_FAILED', 0]],
+      ]);
+    }
+  });
+
+  test('that fails a challenge in a draft keeps its completion from every server', async () => {
+    const { client, mocks } = await withElection(4, { fallback: 'local' });
+    mocks[0].alter = (results, { bases }) => (bases[0] === h ? results : results.with(0, 2n));
+    const y = later();
+    const draft = await client.draft([tree, visible(2n).pow(y)], { check: { challenges: 1 } });
+    counts(mocks);
+    expect([await draft.complete([[y, 4n]]), counts(mocks)]).toEqual([
+      [243n, 16n],
+      [0, 0, 0, 0],
+    ]);
+  });
+
+  test('that is not named is followed by no spare', async () => {
+    const { client, mocks, faults } = await withElection(4, { fallback: 'local' });
+    vi.spyOn(blame, 'findLiars').mockImplementation(() => mapSteps([], Number));
+    mocks[0].lie();
+    await cast(client);
+    expect([faults, counts(mocks)]).toEqual([[['CHECK_FAILED', -1]], [1, 1, 0, 0]]);
+  });
+
+  test('is never turned to again, nor is the one server that is left', async () => {
+    const { client, mocks } = await withElection(2);
+    mocks[0].lie();
+    expect((await failure(cast(client))).code).toBe('CHECK_FAILED');
+    counts(mocks);
+    expect([(await failure(cast(client))).message, counts(mocks)]).toEqual([
+      expect.stringContaining(`${mocks[0].url} lied`),
+      [0, 0],
+    ]);
+  });
+
+  test('can stop the call through a hook that throws', async () => {
+    const veto = new Error('Call the election office.');
+    const { client, mocks } = await withElection(3, {
+      onServerFault() {
+        throw veto;
+      },
+    });
+    mocks[0].lie();
+    expect([await failure(cast(client)), mocks[2].received]).toEqual([veto, []]);
+  });
+});
