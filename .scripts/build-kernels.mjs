@@ -1,4 +1,4 @@
-// `npm run build:kernels`: rebuilds the client's WebAssembly modules after a change to the C kernel.
+// `npm run build:kernels`: rebuilds the client's WebAssembly modules from the C kernel.
 
 import { writeFileSync } from 'node:fs';
 import { generateModules, hasToolchain, MODULES, NO_TOOLCHAIN } from './kernels.mjs';

@@ -50,7 +50,7 @@ const HEADER = `// Generated from server/src/main/c by \`npm run build:kernels\`
 
 export const NO_TOOLCHAIN = "Debian's clang 19.1.7 is missing: apt-get install clang-19 lld-19.";
 
-/** Whether this machine has the compiler that gives the committed bytes. Others give other bytes. */
+/** Whether this machine has the compiler that gives the committed bytes. Others differ. */
 export function hasToolchain() {
   if (!findProgram(COMPILER) || !findProgram(LINKER)) return false;
   const version = execFileSync(COMPILER, ['--version'], { encoding: 'utf8' });

@@ -197,7 +197,7 @@ const CHECKS = {
 
 export const checkNames = Object.keys(CHECKS) as (keyof typeof CHECKS)[];
 
-/** Asks with a module of one relaxed multiply-add, so that a broken kernel fails and is not skipped. */
+/** Asks with a module of one relaxed multiply-add, so that a broken kernel is not skipped. */
 export function hasRelaxedSimd() {
   const header = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
   const signature = [1, 6, 1, 0x60, 1, 0x7b, 1, 0x7b, 3, 2, 1, 0];

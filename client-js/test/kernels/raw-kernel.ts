@@ -1,4 +1,4 @@
-// Drives a module by kernel.h alone, with none of the client's code, so that a fault is the kernel's.
+// Drives a module by kernel.h alone, without the client's code, so that a fault is the kernel's.
 
 export const OPERATIONS = {
   multiply: 0,

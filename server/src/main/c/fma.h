@@ -32,7 +32,7 @@
 
 enum { SPARE_BITS = 4 };
 
-/* A point that is the same in all lanes. WebAssembly keeps them all, as it broadcasts slowly. */
+/* A point that is the same in all lanes. WebAssembly stores both, as it broadcasts slowly. */
 #ifdef __wasm__
 typedef point_vector scalar;
 #define TO_SCALAR(point) (point)

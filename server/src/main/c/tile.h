@@ -68,8 +68,8 @@ static const int WORD_OF_POINT[POINTS] = {0, 4, 1, 5, 6, 2};
 INLINE real spread(double value) { return value - (real){0}; }
 
 /*
- * V8 builds a constant anew in each turn of a loop, but keeps a loaded value in its register. A weak
- * symbol is one that the compiler must load.
+ * V8 builds a constant anew in each turn of a loop, but keeps a loaded value in its register. A
+ * weak symbol is one that the compiler must load.
  */
 #ifdef __wasm__
 __attribute__((weak))
