@@ -40,7 +40,34 @@ export async function withBrowser(folder, use) {
 export async function describeMachine(browser, server) {
   const { backend } = await (await fetch(`${server}/api/v1/info`)).json();
   return (
-    `Chromium ${browser.version()} and two servers on the \`${backend}\` back end share ` +
+    `Chromium ${browser.version()} and the servers, on the \`${backend}\` back end, share ` +
     `${cpus().length} cores (${cpus()[0]?.model.trim()}).`
   );
+}
+
+/**
+ * Lends out a page that has no connection, preflight or compiled code from any other.
+ * @template T
+ * @param {{ browser: Browser, url: string }} site
+ * @param {{ kernel: string, slowdown: number }} device `plain` refuses the first module that the
+ *   client offers, as a browser without relaxed SIMD does
+ * @param {(page: import('playwright-core').Page) => Promise<T>} use
+ */
+export async function inNewPage({ browser, url }, { kernel, slowdown }, use) {
+  const page = await browser.newPage();
+  if (kernel === 'plain') {
+    await page.addInitScript(() => {
+      const { Module } = WebAssembly;
+      WebAssembly.Module = new Proxy(Module, {
+        construct() {
+          WebAssembly.Module = Module;
+          throw new WebAssembly.CompileError('invalid opcode');
+        },
+      });
+    });
+  }
+  await page.goto(url);
+  const session = await page.context().newCDPSession(page);
+  await session.send('Emulation.setCPUThrottlingRate', { rate: slowdown });
+  return use(page).finally(() => page.close());
 }

@@ -1,87 +1,100 @@
-// The benchmark's half in the browser. It measures with the demo's own code.
+// The browser benchmark's half in the browser.
 
-import { modPow as packageModPow } from 'bigint-mod-arith';
-import { type Client, createClient, groups, modPow } from 'twinexp';
-import { measure, type Plan } from '../src/measure/measure';
-import { describeProtocol, type Protocol } from '../src/protocol';
-import { medianRun, timed } from '../src/timing';
-import { bitLength, describeWorkload, drawOperands, type Operation } from '../src/workload';
-import { type Stalls, watchStalls } from './stalls';
+import {
+  type CallOptions,
+  type Client,
+  type ClientOptions,
+  createClient,
+  createLocal,
+  groups,
+  randomBelow,
+  type Statistics,
+  visible,
+} from 'twinexp';
+import { listOf } from '../src/ballots/election';
+import { timed } from '../src/timing';
+import { longestStall } from './stalls';
 
-export interface Case extends Pick<Plan, 'repeats' | 'sampleMs' | 'warmUpPowers'> {
+export interface Case extends Pick<CallOptions, 'secret' | 'check' | 'exponentBits'> {
   group: keyof typeof groups;
-  operation: Operation;
+  shape: keyof typeof SHAPES;
   n: number;
-  exponentBits?: number;
-  protocols: Protocol[];
 }
 
-const { signal } = new AbortController();
+/** With no servers, the page computes alone. */
+export type Way = Omit<ClientOptions, 'group'>;
 
-function workloadOf(spec: Pick<Case, 'group' | 'operation' | 'n' | 'exponentBits'>) {
-  const group = groups[spec.group];
-  return { ...spec, group, exponentBits: spec.exponentBits ?? bitLength(group.q) };
+interface Numbers {
+  g: bigint;
+  bases: bigint[];
+  exponents: bigint[];
 }
 
-/** The same client, with the main thread watched during each call. */
-function watched(client: Client, stalls: Stalls): Client {
-  return {
-    ...client,
-    batchExp: (...args) => watchStalls(stalls, () => client.batchExp(...args)),
-    productExp: (...args) => watchStalls(stalls, () => client.productExp(...args)),
-    fixedBaseExp: (...args) => watchStalls(stalls, () => client.fixedBaseExp(...args)),
+type Shape = (client: Client, numbers: Numbers, options: CallOptions) => Promise<unknown>;
+
+const SHAPES = {
+  batch: (client, { bases, exponents }, options) => client.batchExp(bases, exponents, options),
+  product: (client, { bases, exponents }, options) => client.productExp(bases, exponents, options),
+  'fixed base': (client, { g, exponents }, options) => client.fixedBaseExp(g, exponents, options),
+  'one exponent': (client, { bases, exponents: [y = 0n] }, options) =>
+    client.batchExp(
+      bases,
+      bases.map(() => y),
+      options,
+    ),
+  /** A verifier's commitments x^z / y^e, each over bases of its own, with a 256-bit challenge e. */
+  pairs(client, { bases, exponents }, { secret: _, ...options }) {
+    const pairOf = (x: bigint, z = 0n) =>
+      visible(x)
+        .pow(visible(z))
+        .over(visible(x + 1n).pow(visible(BigInt.asUintN(256, z))));
+    return client.evaluate(
+      bases.map((x, index) => pairOf(x, exponents[index])),
+      options,
+    );
+  },
+} satisfies Record<string, Shape>;
+
+/** One call in each way, on the same numbers and after `prepare`. Throws unless all agree. */
+async function race({ group: name, shape, n, ...options }: Case, ways: Way[]) {
+  const group = groups[name];
+  const bound = options.exponentBits ? 1n << BigInt(options.exponentBits) : group.q;
+  const numbers = {
+    g: group.g,
+    bases: listOf(n, () => 1n + randomBelow(group.p - 2n)),
+    exponents: listOf(n, () => randomBelow(bound)),
   };
-}
-
-const bench = {
-  /** One row for each protocol. */
-  async outsource(servers: string[], spec: Case) {
-    const workload = workloadOf(spec);
-    const client = createClient({ servers, group: workload.group });
-    const rivals = spec.protocols.map((protocol) => {
-      const stalls = { longestMs: 0, longTasks: 0 };
-      return { protocol, stalls, client: watched(client, stalls) };
-    });
-    const plan = { ...spec, workload, rivals };
-    const { local, outsourced } = await measure(plan, { signal, report() {} });
-    return outsourced.map((run, index) => ({
-      workload: describeWorkload(workload),
-      // One server's answers are verified, where those of two are compared.
-      protocol: describeProtocol(run.protocol).replace(
-        'answers compared',
-        servers.length === 1 ? 'verified' : '$&',
-      ),
-      local: { ...local, sampled: local.sample < workload.n },
-      // The client's own account of the call leaves out the pauses of watchStalls.
-      ms: run.blindingMs + run.waitingMs + run.checkingMs,
-      clientMs: run.blindingMs + run.checkingMs,
-      bytes: run.bytesSent + run.bytesReceived,
-      stalls: rivals[index]?.stalls as Stalls,
-    }));
-  },
-
-  /** Median milliseconds for one 3072-bit power, here and in bigint-mod-arith, taking turns. */
-  async power(n: number) {
-    const workload = workloadOf({ group: 'modp3072', operation: 'batch', n });
-    const { bases, exponents } = drawOperands(workload);
-    const runs = [];
-    for (const [index, exponent] of exponents.entries()) {
-      const operands = [bases[index] as bigint, exponent, workload.group.p] as const;
-      const ours = await timed(async () => modPow(...operands));
-      const theirs = await timed(async () => packageModPow(...operands));
-      if (ours.value !== theirs.value) throw new Error('The two libraries disagree.');
-      runs.push({ ours, theirs });
-    }
-    return {
-      ms: medianRun(runs.map(({ ours }) => ours)).ms,
-      packageMs: medianRun(runs.map(({ theirs }) => theirs)).ms,
+  const results = new Set<string>();
+  const runs = [];
+  for (const way of ways) {
+    const client: Client = (way.servers.length > 0 ? createClient : createLocal)({ ...way, group });
+    const usesMasks =
+      options.secret === 'both' || (options.secret === 'base' && way.servers.length === 1);
+    await client.prepare({ masks: usesMasks ? n : 0 });
+    let statistics!: Statistics;
+    const onStatistics = (given: Statistics) => {
+      statistics = given;
     };
-  },
-};
+    const { value: run, stallMs } = await longestStall(() =>
+      timed<unknown>(() => SHAPES[shape](client, numbers, { ...options, onStatistics })),
+    );
+    results.add(String(run.value));
+    const { blindingMs, checkingMs, requests, bytesSent, bytesReceived } = statistics;
+    runs.push({
+      ms: run.ms,
+      stallMs,
+      requests,
+      clientMs: blindingMs + checkingMs,
+      bytes: bytesSent + bytesReceived,
+    });
+  }
+  if (results.size > 1) throw new Error('The results differ.');
+  return runs;
+}
 
 declare global {
   interface Window {
-    bench: typeof bench;
+    race: typeof race;
   }
 }
-window.bench = bench;
+window.race = race;

@@ -1,79 +1,98 @@
-// The browser benchmark: node demo/bench/run.mjs [--full | --smoke] [one-server]
+// The browser benchmark: node demo/bench/run.mjs [--full | --smoke] [one-server | two-servers] [loopback | mobile] [plain]
 // It prints Markdown on standard output, and its progress on standard error.
 
 import { join } from 'node:path';
 import { main } from '../../.scripts/processes.mjs';
 import { startServer } from '../../.scripts/servers.mjs';
 import { Advice, root } from '../../.scripts/system.mjs';
-import { describeMachine, MOBILE, withBrowser } from './browser.mjs';
-import { casesFor } from './cases.mjs';
-import { printLocal, printOutsourced } from './report.mjs';
+import { describeMachine, inNewPage, MOBILE, withBrowser } from './browser.mjs';
+import { ONE_SERVER, TWO_SERVERS, WARM_UP } from './cases.mjs';
+import { startLink } from './link.mjs';
+import { digits, medians, printTable, speedup, time } from './report.mjs';
 
-/** @typedef {import('playwright-core').Page} Page */
+const WORDS = ['--full', '--smoke', 'one-server', 'two-servers', 'loopback', 'mobile', 'plain'];
+const HEADINGS = [
+  'Work',
+  'Secret',
+  'Alone',
+  'Outsourced',
+  'Speed-up',
+  "`'when-faster'`",
+  'Page busy',
+  'Requests',
+  'Traffic',
+  'Longest stall',
+];
 
 await main(async () => {
   const words = process.argv.slice(2);
-  const flags = words.filter((word) => word !== 'one-server');
-  const size = flags.join(' ').replace(/^--/, '') || 'default';
-  if (size !== 'default' && size !== 'full' && size !== 'smoke') {
-    throw new Advice('Usage: node demo/bench/run.mjs [--full | --smoke] [one-server]');
-  }
+  const unknown = words.find((word) => !WORDS.includes(word));
+  if (unknown) throw new Advice(`${unknown} is none of: ${WORDS.join(', ')}.`);
+  /** @param {string[]} axis */
+  const along = (...axis) =>
+    axis.some((word) => words.includes(word)) ? axis.filter((word) => words.includes(word)) : axis;
+  const isSmoke = words.includes('--smoke');
+  const runs = isSmoke ? 1 : words.includes('--full') ? 7 : 3;
+  const kernel = words.includes('plain') ? 'plain' : 'fused';
+
   await withBrowser(join(root, 'demo', 'bench'), async (browser, url) => {
     const [first, second] = await Promise.all([startServer(), startServer()]);
-    console.log(await describeMachine(browser, first.url), 'Sizes are modulus/exponent.');
-    const page = await browser.newPage();
-    await page.goto(url);
-    await runCases(page, [first.url, second.url], casesFor(size), flags.length < words.length);
+    const direct = [first.url, second.url];
+    const mobile = await startLink(direct, MOBILE);
+    console.log(
+      await describeMachine(browser, first.url),
+      `The page is on the ${kernel} kernel. Each figure is the median of ${runs} runs, after \`prepare\`.`,
+    );
+    await inNewPage({ browser, url }, { kernel, slowdown: 1 }, async (page) => {
+      for (const spec of WARM_UP) await lineFor(page, spec, direct, 3);
+      for (const link of along('loopback', 'mobile')) {
+        for (const count of along('two-servers', 'one-server')) {
+          const isAlone = count === 'one-server';
+          const servers = (link === 'mobile' ? mobile.urls : direct).slice(isAlone ? 1 : 0);
+          const lines = [];
+          for (const spec of isAlone ? ONE_SERVER : TWO_SERVERS)
+            lines.push(await lineFor(page, isSmoke ? { ...spec, n: 2 } : spec, servers, runs));
+          const place = link === 'mobile' ? `at ${MOBILE.name}` : 'on loopback';
+          printTable(`${isAlone ? 'One server' : 'Two servers'}, ${place}`, HEADINGS, lines);
+        }
+      }
+    });
   });
 });
 
 /**
- * @param {Page} page
- * @param {string[]} both
- * @param {ReturnType<typeof casesFor>} cases
- * @param {boolean} onlyOneServer
+ * @param {import('playwright-core').Page} page
+ * @param {import('./page').Case} spec
+ * @param {string[]} servers
+ * @param {number} runs
  */
-async function runCases(page, both, cases, onlyOneServer) {
-  /** @param {import('./page').Case[]} specs */
-  async function outsource(specs, servers = both) {
-    const rows = [];
-    for (const spec of specs) {
-      console.error(`  ${spec.operation}, N = ${spec.n}, ${spec.group}`);
-      const found = await page.evaluate(
-        (input) => window.bench.outsource(input.servers, input.spec),
-        { servers, spec },
-      );
-      rows.push(...found.map((row) => ({ ...row, spec })));
-    }
-    return rows;
-  }
-
-  await outsource(cases.warmUp);
-  printOutsourced('With one server, on loopback', await outsource(cases.oneServer, both.slice(1)));
-  if (onlyOneServer) return;
-
-  const loopback = await outsource(cases.loopback);
-  printOutsourced('On loopback', loopback);
-  const power = await page.evaluate((n) => window.bench.power(n), cases.singlePowers);
-
-  await throttle(page);
-  printOutsourced(`At ${MOBILE.name}`, await outsource(cases.throttled));
-
-  const combMs = loopback.find(({ spec }) => spec === cases.fixedBase)?.local.ms ?? Number.NaN;
-  printLocal(power, combMs, cases.fixedBase.n);
-}
-
-/**
- * Slows the page's requests.
- * @param {Page} page
- */
-async function throttle(page) {
-  const session = await page.context().newCDPSession(page);
-  await session.send('Network.enable');
-  await session.send('Network.emulateNetworkConditions', {
-    offline: false,
-    latency: MOBILE.latencyMs,
-    downloadThroughput: MOBILE.bytesPerSecond,
-    uploadThroughput: MOBILE.bytesPerSecond,
-  });
+async function lineFor(page, spec, servers, runs) {
+  const { shape, n, group, exponentBits, secret, check } = spec;
+  const work = `${shape} of ${n}, \`${group}\`${exponentBits ? `, ${exponentBits} bits` : ''}`;
+  console.error(`  ${work}`);
+  /** @type {import('./page').Way[]} */
+  const ways = [
+    { servers: [] },
+    { servers, outsource: 'always' },
+    { servers, outsource: 'when-faster' },
+  ];
+  /** @type {Awaited<ReturnType<Window['race']>>[]} */
+  const races = [];
+  while (races.length < runs)
+    races.push(await page.evaluate((given) => window.race(given.spec, given.ways), { spec, ways }));
+  /** @param {number} way */
+  const figures = (way) => medians(races.flatMap((race) => race[way] ?? []));
+  const [alone, outsourced, chosen] = [figures(0), figures(1), figures(2)];
+  return [
+    work,
+    `${secret}${check === 'verify' ? '' : ', one challenge'}`,
+    ...[time(alone.ms), time(outsourced.ms), speedup(alone.ms / outsourced.ms)],
+    `${time(chosen.ms)} (${chosen.requests > 0 ? 'sent' : 'here'})`,
+    ...[
+      time(outsourced.clientMs),
+      `${outsourced.requests}`,
+      `${digits(outsourced.bytes / 1000)} kB`,
+    ],
+    time(Math.max(alone.stallMs, outsourced.stallMs)),
+  ];
 }

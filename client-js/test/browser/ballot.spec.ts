@@ -13,21 +13,21 @@ test.skip(() => !test.info().project.metadata.installed, 'This browser is not in
 
 const PAGE = `
   import { createClient, createLocal, groups } from 'twinexp';
+  import { drafted, prepared } from './demo/src/ballots/casting';
+  import { chVoteBallot } from './demo/src/ballots/chvote';
   import { swissPostBallot } from './demo/src/ballots/swiss-post';
   const group = groups.modp3072;
-  let client, ballot;
-  self.prepare = (servers) => {
-    client = createClient({ servers, group, timeoutMs: 1e6 });
-    ballot = swissPostBallot(group, 100);
-    return client.prepare({ masks: ballot.masks });
+  const ballots = {
+    swissPost: () => swissPostBallot(group, 100),
+    chVoteQuery: () => ({ ...chVoteBallot(group, 10), reply: undefined }),
   };
-  self.cast = async () => {
-    const [formulas] = ballot.rounds;
-    const values = await client.evaluate(formulas);
-    const sample = (tree) => [tree.encryptedCodes.phis[99], tree.exponentiatedVote[2]];
-    const expected = await createLocal({ group }).evaluate(sample(formulas));
-    return [values.encryptedCodes.phis.length, sample(values).join() === expected.join()];
-  };`;
+  const text = (values) => JSON.stringify(values, (_, x) => (typeof x === 'bigint' ? x.toString(16) : x));
+  let ballot, cast;
+  self.draft = async (name, servers) => {
+    ballot = ballots[name]();
+    cast = await drafted(createClient({ servers, group, timeoutMs: 1e6 }), ballot);
+  };
+  self.complete = async () => text(await cast()) === text(await (await prepared(createLocal({ group }), ballot))());`;
 
 async function listen(listener: RequestListener) {
   const server = createServer(listener).listen(0, '127.0.0.1').unref();
@@ -51,7 +51,7 @@ async function countingProxy(target: string) {
   return { url, log };
 }
 
-test('after prepare, a Swiss Post ballot is one request to each server, and 380 kB at most', async ({
+test("after the vote, a Swiss Post ballot is one round trip of 170 kB at most, and CHVote's query none", async ({
   page,
 }) => {
   // Of the servers that all tests share, only the first takes large requests.
@@ -75,14 +75,21 @@ test('after prepare, a Swiss Post ballot is one request to each server, and 380 
     );
     await page.addScriptTag({ content: script.text });
 
-    await page.evaluate(`prepare(${JSON.stringify(proxies.map(({ url }) => url))})`);
-    for (const { log } of proxies) {
-      expect(log.splice(0).map(({ line }) => line)).toContain('OPTIONS /api/v1/evaluate');
+    async function afterVote(ballot: string) {
+      await page.evaluate(`draft('${ballot}', ${JSON.stringify(proxies.map(({ url }) => url))})`);
+      for (const { log } of proxies) {
+        expect(log.splice(0).map(({ line }) => line)).toContain('POST /api/v1/evaluate');
+      }
+      expect(await page.evaluate('complete()')).toBe(true);
+      return proxies.flatMap(({ log }) => log.splice(0));
     }
-    expect(await page.evaluate('cast()')).toEqual([100, true]);
-    const requests = proxies.map(({ log }) => log.map(({ line }) => line));
-    expect(requests).toEqual([['POST /api/v1/evaluate'], ['POST /api/v1/evaluate']]);
-    expect(proxies[0].log[0].bytes + proxies[1].log[0].bytes).toBeLessThanOrEqual(380_000);
+    const requests = await afterVote('swissPost');
+    expect(requests.map(({ line }) => line)).toEqual([
+      'POST /api/v1/evaluate',
+      'POST /api/v1/evaluate',
+    ]);
+    expect(requests.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThanOrEqual(170_000);
+    expect(await afterVote('chVoteQuery')).toEqual([]);
   } finally {
     await own.stop();
   }

@@ -24,7 +24,7 @@ export async function startSite(servers: string[]) {
   const page = ['servers', 'hostile', 'twinexp.min', 'scenario', 'page']
     .map((name) => `<script src="/${name}.js"></script>`)
     .join('');
-  const policy = `default-src 'none'; script-src 'self'; connect-src 'self' ${servers.join(' ')}`;
+  const policy = `default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self' ${servers.join(' ')}`;
 
   const server = createServer(({ url = '', headers }, response) => {
     response.setHeader('content-security-policy', policy);

@@ -1,8 +1,15 @@
 // The ballots benchmark's half in the browser. A page casts one ballot, as a voter's does.
 
-import { type Client, createClient, createLocal, groups, type Statistics, toHex } from 'twinexp';
-import { encryptBallot } from '../../src/ballot/prover';
-import { drawSecrets, sampleElection } from '../../src/ballot/sample';
+import {
+  type Client,
+  type ClientOptions,
+  createClient,
+  createLocal,
+  groups,
+  type Statistics,
+  toHex,
+} from 'twinexp';
+import { type Cast, drafted, prepared } from '../../src/ballots/casting';
 import { chVoteBallot, chVoteBases } from '../../src/ballots/chvote';
 import type { SampleBallot } from '../../src/ballots/election';
 import { swissPostBallot, swissPostBases } from '../../src/ballots/swiss-post';
@@ -13,47 +20,19 @@ export interface Choice {
   selections: number;
 }
 
-/** A ballot whose secrets are drawn, so that only its powers remain to be timed. */
-interface Drawn {
-  masks: number;
-  cast(engine: Client, options: { onStatistics?(statistics: Statistics): void }): Promise<unknown>;
+/** With no servers, the page computes alone. */
+export interface Way extends Omit<ClientOptions, 'group'> {
+  hasDraft: boolean;
 }
 
 const group = groups.modp3072;
-
-function inRounds({ masks, rounds }: SampleBallot): Drawn {
-  return {
-    masks,
-    async cast(engine, options) {
-      const values = [];
-      for (const tree of rounds) values.push(await engine.evaluate(tree, options));
-      return values;
-    },
-  };
-}
-
 const systems = {
-  swissPost: {
-    bases: (selections: number) => swissPostBases(group, selections),
-    draw: (selections: number) => inRounds(swissPostBallot(group, selections)),
-  },
-  chVote: {
-    bases: () => chVoteBases(group),
-    draw: (selections: number) => inRounds(chVoteBallot(group, selections)),
-  },
-  demo: {
-    bases: () => [group.g, sampleElection().publicKey],
-    draw(options: number): Drawn {
-      const election = sampleElection();
-      const votes = Array.from({ length: options }, (_, index) => (index === 0 ? 1 : 0));
-      const secrets = drawSecrets(election.q, votes);
-      return { masks: 0, cast: (engine, hooks) => encryptBallot(engine, election, secrets, hooks) };
-    },
-  },
+  swissPost: { bases: swissPostBases, draw: swissPostBallot },
+  chVote: { bases: chVoteBases, draw: chVoteBallot },
 };
 
-let engine: Client;
-let ballot: Drawn;
+let ballot: SampleBallot;
+let cast: Cast;
 let values: unknown;
 
 const asText = (tree: unknown) =>
@@ -62,32 +41,43 @@ const asText = (tree: unknown) =>
 const ballots = {
   /** In hex, for the servers' settings. */
   basesOf(choices: Choice[]) {
-    const bases = choices.flatMap(({ system, selections }) => systems[system].bases(selections));
+    const bases = choices.flatMap(({ system, selections }) =>
+      systems[system].bases(group, selections),
+    );
     return { modulus: toHex(group.p), bases: [...new Set(bases)].map(toHex) };
   },
 
-  /** Without servers, the page computes alone. */
-  open({ system, selections }: Choice, servers?: string[]) {
-    engine = servers ? createClient({ servers, group }) : createLocal({ group });
-    ballot = systems[system].draw(selections);
+  /** Does all that can be done while the voter reads, and gives its time. */
+  async beforeVote({ system, selections }: Choice, { hasDraft, ...options }: Way) {
+    ballot = systems[system].draw(group, selections);
+    const run = await timed(async () => {
+      const client: Client = (options.servers.length > 0 ? createClient : createLocal)({
+        ...options,
+        group,
+      });
+      await client.prepare();
+      return (hasDraft ? drafted : prepared)(client, ballot);
+    });
+    cast = run.value;
+    return run.ms;
   },
 
-  prepare: () => engine.prepare({ masks: ballot.masks }),
-
-  async cast() {
-    let clientMs = 0;
-    const onStatistics = ({ blindingMs, checkingMs }: Statistics) => {
-      clientMs += blindingMs + checkingMs;
+  async afterVote() {
+    const totals = { clientMs: 0, requests: 0, arithmetic: '' };
+    const onStatistics = ({ blindingMs, checkingMs, requests, arithmetic }: Statistics) => {
+      totals.clientMs += blindingMs + checkingMs;
+      totals.requests += requests;
+      totals.arithmetic = arithmetic;
     };
-    const run = await timed(() => ballot.cast(engine, { onStatistics }));
+    const run = await timed(() => cast({ onStatistics }));
     values = run.value;
-    return { ms: run.ms, clientMs };
+    return { ms: run.ms, ...totals };
   },
 
-  /** Throws unless the servers give the values that were just cast. */
-  async compare(servers: string[]) {
-    const outsourced = await ballot.cast(createClient({ servers, group }), {});
-    if (asText(outsourced) !== asText(values)) throw new Error('The two ballots differ.');
+  /** Throws unless the page alone, with no draft, gets the values that were just cast. */
+  async compare() {
+    const alone = await (await prepared(createLocal({ group }), ballot))();
+    if (asText(alone) !== asText(values)) throw new Error('The two ballots differ.');
   },
 };
 

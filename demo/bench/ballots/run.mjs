@@ -1,131 +1,148 @@
-// How long a voter waits for a ballot: node demo/bench/ballots/run.mjs [--runs=N] [word…]
-// The words, in rows.mjs, pick rows and a back end: for example `swiss-post-100 mobile prepared`.
+// How long a voter waits for a ballot: node demo/bench/ballots/run.mjs [--runs=N] [--read=SECONDS] [word…]
+// The words, in rows.mjs, pick rows and a back end: for example `swiss-post-100 servers plain slowed`.
 // It prints Markdown on standard output, and its progress on standard error.
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { main } from '../../../.scripts/processes.mjs';
 import { startServer } from '../../../.scripts/servers.mjs';
-import { describeMachine, MOBILE, withBrowser } from '../browser.mjs';
-import { digits, printTable, speedup, time } from '../report.mjs';
-import { startLink } from './link.mjs';
-import { readRows } from './rows.mjs';
+import { describeMachine, inNewPage, MOBILE, withBrowser } from '../browser.mjs';
+import { startLink } from '../link.mjs';
+import { digits, medians, printTable, speedup, time } from '../report.mjs';
+import { ALONE, readRows } from './rows.mjs';
 
 /**
- * @typedef {import('playwright-core').Page} Page
- * @typedef {import('./page').Choice} Choice
- * @typedef {<T>(slowdown: number, use: (page: Page) => Promise<T>) => Promise<T>} InNewPage
+ * @typedef {Parameters<typeof inNewPage>[0]} Site
+ * @typedef {Parameters<typeof inNewPage>[1]} Device
+ * @typedef {Awaited<ReturnType<typeof startLink>>} Link
+ * @typedef {ReturnType<typeof readRows>} Rows
  */
 
 const SLOWDOWN = 4;
-const HEADINGS = ['Ballot', 'Start', 'Local', 'Outsourced', 'Speed-up', 'Client busy'];
-const LINK_HEADINGS = ['Server busy', 'Round trips', 'Traffic'];
+/** Ballots that the servers get before any is timed, as they do in an election. */
+const REHEARSALS = 3;
+const HEADINGS = [
+  'Ballot',
+  'Way',
+  'Before the vote',
+  'After the vote',
+  'Against alone',
+  'Page busy',
+];
+const LINK_HEADINGS = ['Server busy', 'Round trips', 'New connections', 'Traffic'];
 
 await main(async () => {
   const rows = readRows(process.argv.slice(2));
   await withBrowser(fileURLToPath(new URL('.', import.meta.url)), async (browser, url) => {
-    /** @type {InNewPage} It has no connection, preflight or compiled code from any other. */
-    const inNewPage = async (slowdown, use) => {
-      const page = await browser.newPage();
-      await page.goto(url);
-      const session = await page.context().newCDPSession(page);
-      await session.send('Emulation.setCPUThrottlingRate', { rate: slowdown });
-      return use(page).finally(() => page.close());
-    };
-    const { modulus, bases } = await inNewPage(1, (page) =>
-      page.evaluate((choices) => window.ballots.basesOf(choices), rows.ballots),
-    );
-    const args = bases.flatMap((base, index) => [
-      `--twinexp.cache.bases[${index}].modulus=${modulus}`,
-      `--twinexp.cache.bases[${index}].base=${base}`,
-    ]);
-    const start = () => startServer({ args: [...args, `--twinexp.backend=${rows.backend}`] });
-    const [first, second] = await Promise.all([start(), start()]);
+    const site = { browser, url };
+    const urls = await startServers(site, rows);
     console.log(
-      await describeMachine(browser, first.url),
-      `Ballots are at 3072/3071 bits and verified. Each row is the median of ${rows.runs} runs.`,
+      await describeMachine(browser, /** @type {string} */ (urls[0])),
+      `Ballots are at 3072/3071 bits and verified. Each figure is the median of ${rows.runs} runs.`,
     );
-    for (const speed of rows.speeds) {
-      await printTables(
-        inNewPage,
-        [first.url, second.url],
-        speed === 'slowed' ? SLOWDOWN : 1,
-        rows,
-      );
+    const mobile = await startLink(urls, MOBILE);
+    for (const name of rows.links) {
+      const link = name === 'mobile' ? mobile : { ...mobile, urls };
+      for (const speed of rows.speeds) {
+        for (const kernel of rows.kernels) {
+          const device = { kernel, slowdown: speed === 'slowed' ? SLOWDOWN : 1 };
+          const lines = await measure(site, device, link, rows);
+          const headings = name === 'mobile' ? [...HEADINGS, ...LINK_HEADINGS] : HEADINGS;
+          const place = name === 'mobile' ? `At ${MOBILE.name}` : 'On loopback';
+          const pace = speed === 'slowed' ? `slowed ${SLOWDOWN} times` : 'at full speed';
+          const cut = lines.map((cells) => cells.slice(0, headings.length));
+          printTable(`${place}, on the ${kernel} kernel, ${pace}`, headings, cut);
+        }
+      }
     }
   });
 });
 
 /**
- * A table for each link.
- * @param {InNewPage} inNewPage
- * @param {string[]} servers
- * @param {number} slowdown
- * @param {ReturnType<typeof readRows>} rows
+ * They know the elections' keys. Every value of the ballots that they rehearse is compared.
+ * @param {Site} site
+ * @param {Rows} rows
  */
-async function printTables(inNewPage, servers, slowdown, { ballots, links, starts, runs }) {
-  const mobile = await startLink(servers, MOBILE);
-
-  /** @type {(choice: Choice, run: number) => Promise<{ ms: number }>} */
-  const castAlone = (choice, run) =>
-    inNewPage(slowdown, async (page) => {
-      await page.evaluate((chosen) => window.ballots.open(chosen), choice);
-      const outcome = await page.evaluate(() => window.ballots.cast());
-      // This also lets the servers meet such a ballot before they are timed.
-      if (run === 0) await page.evaluate((urls) => window.ballots.compare(urls), servers);
-      return outcome;
-    });
-
-  /**
-   * @param {Choice} choice
-   * @param {string[]} urls
-   * @param {string} start
-   */
-  const castOutsourced = (choice, urls, start) =>
-    inNewPage(slowdown, async (page) => {
-      await page.evaluate((given) => window.ballots.open(given.choice, given.urls), {
-        choice,
-        urls,
-      });
-      if (start === 'prepared') await page.evaluate(() => window.ballots.prepare());
-      mobile.read();
-      return { ...(await page.evaluate(() => window.ballots.cast())), ...mobile.read() };
-    });
-
-  const tables = links.map((link) => ({
-    isMobile: link === 'mobile',
-    lines: /** @type {string[][]} */ ([]),
-  }));
+async function startServers(site, { ballots, ways, backend }) {
+  const device = { kernel: 'fused', slowdown: 1 };
+  const { modulus, bases } = await inNewPage(site, device, (page) =>
+    page.evaluate((choices) => window.ballots.basesOf(choices), ballots),
+  );
+  const args = bases.flatMap((base, index) => [
+    `--twinexp.cache.bases[${index}].modulus=${modulus}`,
+    `--twinexp.cache.bases[${index}].base=${base}`,
+  ]);
+  /** @type {string[]} */
+  const servers = [];
+  while (servers.length < Math.max(2, ...ways.map(({ count }) => count))) {
+    const pair = [0, 1].map(() => startServer({ args: [...args, `--twinexp.backend=${backend}`] }));
+    servers.push(...(await Promise.all(pair)).map(({ url }) => url));
+  }
   for (const ballot of ballots) {
-    console.error(`  ${ballot.title}`);
-    const local = await medianOf(runs, (run) => castAlone(ballot, run));
-    for (const { isMobile, lines } of tables) {
-      for (const start of starts) {
-        const urls = isMobile ? mobile.urls : servers;
-        const run = await medianOf(runs, () => castOutsourced(ballot, urls, start));
-        const onLink = [time(run.serverMs), `${run.roundTrips}`, `${digits(run.bytes / 1000)} kB`];
-        lines.push([
-          ballot.title,
-          start === 'prepared' ? 'after `prepare`' : 'new page',
-          ...[time(local.ms), time(run.ms), speedup(local.ms / run.ms), time(run.clientMs)],
-          ...(isMobile ? onLink : []),
-        ]);
+    await inNewPage(site, device, async (page) => {
+      for (let run = 0; run < REHEARSALS; run++) {
+        await page.evaluate((given) => window.ballots.beforeVote(given.ballot, given.way), {
+          ballot,
+          way: { servers, hasDraft: true },
+        });
+        await page.evaluate(() => window.ballots.afterVote());
       }
-    }
+      await page.evaluate(() => window.ballots.compare());
+    });
   }
-  const speed = slowdown === 1 ? 'at full speed' : `with the page's CPU slowed ${slowdown} times`;
-  for (const { isMobile, lines } of tables) {
-    const title = `${isMobile ? `At ${MOBILE.name}` : 'On loopback'}, ${speed}`;
-    printTable(title, isMobile ? [...HEADINGS, ...LINK_HEADINGS] : HEADINGS, lines);
-  }
+  return servers;
 }
 
 /**
- * @template {{ ms: number }} Run
- * @param {number} count
- * @param {(run: number) => Promise<Run>} measure
+ * The ways take turns, so that a busy spell of the machine meets them all.
+ * @param {Site} site
+ * @param {Device} device
+ * @param {Link} link
+ * @param {Rows} rows
  */
-async function medianOf(count, measure) {
-  const runs = [];
-  for (let run = 0; run < count; run++) runs.push(await measure(run));
-  return /** @type {Run} */ (runs.sort((a, b) => a.ms - b.ms)[count >> 1]);
+async function measure(site, device, link, { ballots, ways, runs, readingMs }) {
+  /** @type {(ballot: import('./page').Choice, way: import('./rows.mjs').Way) => ReturnType<typeof castIn>} */
+  const cast = (ballot, { title: _, count, ...options }) => {
+    const way = { hasDraft: true, ...options, servers: link.urls.slice(0, count) };
+    return inNewPage(site, device, (page) =>
+      castIn(page, { ballot, way }, link, count > 0 ? readingMs : 0),
+    );
+  };
+  const lines = [];
+  for (const ballot of ballots) {
+    console.error(`  ${ballot.title}`);
+    const rows = [ALONE, ...ways].map((way) => ({
+      way,
+      all: /** @type {Awaited<ReturnType<typeof cast>>[]} */ ([]),
+    }));
+    for (let run = 0; run < runs; run++) {
+      for (const { way, all } of rows) all.push(await cast(ballot, way));
+    }
+    const aloneMs = medians(rows[0]?.all ?? []).ms;
+    for (const { way, all } of rows) {
+      const run = medians(all);
+      lines.push([
+        ...[ballot.title, `${way.title} (\`${run.arithmetic}\`)`, time(run.beforeMs), time(run.ms)],
+        ...[speedup(aloneMs / run.ms), time(run.clientMs), time(run.serverMs)],
+        ...[`${run.roundTrips}`, `${run.connections}`, `${digits(run.bytes / 1000)} kB`],
+      ]);
+    }
+  }
+  return lines;
+}
+
+/**
+ * @param {import('playwright-core').Page} page
+ * @param {{ ballot: import('./page').Choice, way: import('./page').Way }} given
+ * @param {Link} link
+ * @param {number} readingMs
+ */
+async function castIn(page, given, link, readingMs) {
+  const beforeMs = await page.evaluate(
+    ({ ballot, way }) => window.ballots.beforeVote(ballot, way),
+    given,
+  );
+  await sleep(readingMs);
+  link.read();
+  return { beforeMs, ...(await page.evaluate(() => window.ballots.afterVote())), ...link.read() };
 }

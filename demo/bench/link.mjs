@@ -1,17 +1,21 @@
 // A slow link between a browser and its servers: TCP proxies on loopback that share one rate in
 // each direction. Unlike the browser's own throttling, it also delays preflights and new connections.
-// It has no TLS, no loss and no slow start.
+// It charges a new connection the round trips and bytes of TCP and TLS 1.3. It has no loss and no
+// slow start.
 
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { loopback } from '../../../.scripts/system.mjs';
+import { loopback } from '../../.scripts/system.mjs';
 
 /** @typedef {import('node:net').Socket} Socket */
 /** @typedef {{ bytesPerSecond: number, latencyMs: number }} Quality */
 
 /** Connections take turns on the link, with so many bytes each. */
 const PACKET_BYTES = 4 * 1460;
+
+/** A server's hello, with its certificates. */
+const HANDSHAKE_BYTES = 5000;
 
 /** @param {number} time */
 const until = (time) => time > performance.now() && sleep(time - performance.now());
@@ -68,15 +72,17 @@ class Direction {
  */
 export async function startLink(servers, quality) {
   const [up, down] = [new Direction(quality), new Direction(quality)];
-  const zero = { bytes: 0, roundTrips: 0, serverMs: 0 };
+  const zero = { bytes: 0, roundTrips: 0, serverMs: 0, connections: 0 };
   const proxies = servers.map((url) => {
     const count = { ...zero };
     const listener = createServer({ noDelay: true }, (browser) => {
       const server = connect({ host: loopback, port: Number(new URL(url).port), noDelay: true });
+      const handshakeMs = 2 * quality.latencyMs + (1000 * HANDSHAKE_BYTES) / quality.bytesPerSecond;
+      count.connections++;
       // A request belongs to the round after that of the last answer which the browser has seen.
       let [round, isAsking, askedAt] = [0, false, 0];
       up.carry(browser, server, {
-        opensAt: performance.now() + quality.latencyMs,
+        opensAt: performance.now() + handshakeMs,
         onSent(bytes) {
           if (!isAsking) [round, isAsking] = [count.roundTrips + 1, true];
           count.bytes += bytes;
@@ -107,11 +113,12 @@ export async function startLink(servers, quality) {
       return `http://${loopback}:${port}`;
     }),
 
-    /** Since the last reading: all bytes, and the slower server's round trips and time to answer. */
+    /** Since the last reading: all bytes and new connections, and the slower server's round trips and time to answer. */
     read() {
       const total = { ...zero };
       for (const { count } of proxies) {
         total.bytes += count.bytes;
+        total.connections += count.connections;
         total.roundTrips = Math.max(total.roundTrips, count.roundTrips);
         total.serverMs = Math.max(total.serverMs, count.serverMs);
         Object.assign(count, zero);
