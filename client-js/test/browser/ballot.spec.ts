@@ -1,11 +1,17 @@
-// What a whole ballot costs a real browser, counted at a proxy in front of each real server.
+// A whole ballot in a real browser, watched at a proxy in front of each real server. The second
+// server admits only voters with a token.
 
+import { createHmac, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type RequestListener, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { expect, test } from '@playwright/test';
+import { expect, type Page, test } from '@playwright/test';
 import { buildSync } from 'esbuild';
 import { startServer } from '../../../.scripts/servers.mjs';
 
@@ -19,11 +25,17 @@ const PAGE = `
   const group = groups.modp3072;
   const ballots = {
     swissPost: () => swissPostBallot(group, 100),
+    small: () => swissPostBallot(group, 1),
     chVoteQuery: () => ({ ...chVoteBallot(group, 10), reply: undefined }),
   };
   const text = (values) => JSON.stringify(values, (_, x) => (typeof x === 'bigint' ? x.toString(16) : x));
-  let ballot, cast;
-  self.draft = async (name, servers) => {
+  let ballot, cast, token;
+  async function headers({ refused }) {
+    if (refused || !token) token = await (await fetch('/token')).text();
+    return { Authorization: 'Bearer ' + token };
+  }
+  self.draft = async (name, [first, second]) => {
+    const servers = [first, { url: second, headers }];
     ballot = ballots[name]();
     cast = await drafted(createClient({ servers, group, timeoutMs: 1e6 }), ballot);
   };
@@ -36,7 +48,7 @@ async function listen(listener: RequestListener) {
 }
 
 async function countingProxy(target: string) {
-  const log: { line: string; bytes: number }[] = [];
+  const log: { line: string; status: number; bytes: number }[] = [];
   const url = await listen(async (incoming, response) => {
     const { method, url: path, headers } = incoming;
     const body = await buffer(incoming);
@@ -45,52 +57,92 @@ async function countingProxy(target: string) {
       'response',
     );
     const answerBody = await buffer(answer);
-    log.push({ line: `${method} ${path}`, bytes: body.length + answerBody.length });
+    log.push({
+      line: `${method} ${path}`,
+      status: answer.statusCode,
+      bytes: body.length + answerBody.length,
+    });
     response.writeHead(answer.statusCode, answer.headers).end(answerBody);
   });
   return { url, log };
 }
 
+const key = randomBytes(32);
+let guarded: Awaited<ReturnType<typeof startServer>>;
+
+test.beforeAll(async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'twinexp-'));
+  const file = join(folder, 'keys.json');
+  writeFileSync(file, JSON.stringify({ keys: [{ kty: 'oct', k: key.toString('base64url') }] }));
+  const args = [
+    '--twinexp.warm-up=0',
+    '--twinexp.operator=b',
+    `--twinexp.access.token-keys=${file}`,
+  ];
+  guarded = await startServer({ jvmArgs: ['-XX:TieredStopAtLevel=1'], args }).finally(() =>
+    rmSync(folder, { recursive: true }),
+  );
+});
+test.afterAll(() => guarded?.stop());
+
+/** A voting site, whose tokens last so many seconds. */
+async function openSite(page: Page, lifetime: number) {
+  let expiry = 0;
+  function issue() {
+    expiry = Math.ceil(Date.now() / 1000) + lifetime;
+    const parts = [{ alg: 'HS256' }, { aud: 'b', sub: 'voter', exp: expiry }];
+    const signed = parts
+      .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+      .join('.');
+    return `${signed}.${createHmac('sha256', key).update(signed).digest('base64url')}`;
+  }
+  // Of the servers that all tests share, only the first takes large requests.
+  const [shared] = process.env.TWINEXP_SERVERS!.split(',');
+  const proxies = await Promise.all([shared, guarded.url].map(countingProxy));
+  const resolveDir = fileURLToPath(new URL('../../..', import.meta.url));
+  const [script] = buildSync({
+    stdin: { contents: PAGE, resolveDir },
+    bundle: true,
+    write: false,
+  }).outputFiles;
+  await page.goto(
+    await listen(({ url }, response) =>
+      response
+        .setHeader('content-type', 'text/html')
+        .end(url === '/token' ? issue() : '<title>Vote</title>'),
+    ),
+  );
+  await page.addScriptTag({ content: script.text });
+
+  return {
+    untilExpired: () => sleep(1000 * (expiry + 1) - Date.now()),
+    /** Gives the requests after the vote. */
+    async vote(ballot: string, read = async () => {}) {
+      await page.evaluate(`draft('${ballot}', ${JSON.stringify(proxies.map(({ url }) => url))})`);
+      for (const { log } of proxies) log.length = 0;
+      await read();
+      expect(await page.evaluate('complete()')).toBe(true);
+      return proxies.flatMap(({ log }) => log);
+    },
+  };
+}
+
 test("after the vote, a Swiss Post ballot is one round trip of 170 kB at most, and CHVote's query none", async ({
   page,
 }) => {
-  // Of the servers that all tests share, only the first takes large requests.
-  const own = await startServer({
-    jvmArgs: ['-XX:TieredStopAtLevel=1'],
-    args: ['--twinexp.warm-up=0'],
-  });
-  try {
-    const [shared] = process.env.TWINEXP_SERVERS!.split(',');
-    const proxies = await Promise.all([shared, own.url].map(countingProxy));
-    const resolveDir = fileURLToPath(new URL('../../..', import.meta.url));
-    const [script] = buildSync({
-      stdin: { contents: PAGE, resolveDir },
-      bundle: true,
-      write: false,
-    }).outputFiles;
-    await page.goto(
-      await listen((_, response) =>
-        response.setHeader('content-type', 'text/html').end('<title>Vote</title>'),
-      ),
-    );
-    await page.addScriptTag({ content: script.text });
+  const { vote } = await openSite(page, 3600);
+  const requests = await vote('swissPost');
+  expect(requests.map(({ line }) => line)).toEqual([
+    'POST /api/v1/evaluate',
+    'POST /api/v1/evaluate',
+  ]);
+  expect(requests.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThanOrEqual(170_000);
+  expect(await vote('chVoteQuery')).toEqual([]);
+});
 
-    async function afterVote(ballot: string) {
-      await page.evaluate(`draft('${ballot}', ${JSON.stringify(proxies.map(({ url }) => url))})`);
-      for (const { log } of proxies) {
-        expect(log.splice(0).map(({ line }) => line)).toContain('POST /api/v1/evaluate');
-      }
-      expect(await page.evaluate('complete()')).toBe(true);
-      return proxies.flatMap(({ log }) => log.splice(0));
-    }
-    const requests = await afterVote('swissPost');
-    expect(requests.map(({ line }) => line)).toEqual([
-      'POST /api/v1/evaluate',
-      'POST /api/v1/evaluate',
-    ]);
-    expect(requests.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThanOrEqual(170_000);
-    expect(await afterVote('chVoteQuery')).toEqual([]);
-  } finally {
-    await own.stop();
-  }
+test('a token that expires while the voter reads is renewed, and the draft survives', async ({
+  page,
+}) => {
+  const { vote, untilExpired } = await openSite(page, 2);
+  expect((await vote('small', untilExpired)).map(({ status }) => status)).toEqual([200, 401, 200]);
 });

@@ -1,7 +1,7 @@
 // Visible exponents and quotients, as they show in the requests.
 
 import { describe, expect, test } from 'vitest';
-import { secret, visible } from '../../src/index.js';
+import { groups, secret, visible } from '../../src/index.js';
 import { withExecutor } from '../support/executors.js';
 import { safeGroup, smallFactorGroup } from '../support/groups.js';
 import { withMocks } from '../support/mock.js';
@@ -26,6 +26,23 @@ describe('a job with no secret in any term', () => {
       code: 'CHECK_FAILED',
       server: second.url,
     });
+  });
+
+  test('takes one request to each server for 250 products of two powers at 3072 bits', async () => {
+    const { client, mocks } = await withMocks({ group: groups.modp3072 });
+    for (const mock of mocks) {
+      mock.skipWork();
+      mock.limit({ secondsPerPower: 0.02 });
+    }
+    const number = (i: bigint) => visible(groups.modp3072.q - i);
+    await client.evaluate(
+      range(250).map((i) =>
+        number(i)
+          .pow(number(i))
+          .over(number(i + 250n).pow(number(i + 250n))),
+      ),
+    );
+    expect(mocks.map(({ received }) => received.length)).toEqual([1, 1]);
   });
 
   test('goes to one server if it is not checked', async () => {

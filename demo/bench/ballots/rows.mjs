@@ -64,6 +64,6 @@ export function readRows(args) {
     links: along(AXES.links),
     backend: along(AXES.backends)[0],
     runs: number('runs', 3),
-    readingMs: 1000 * number('read', 0),
+    readingMs: 1000 * number('read', 1),
   };
 }

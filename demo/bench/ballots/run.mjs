@@ -104,9 +104,7 @@ async function measure(site, device, link, { ballots, ways, runs, readingMs }) {
   /** @type {(ballot: import('./page').Choice, way: import('./rows.mjs').Way) => ReturnType<typeof castIn>} */
   const cast = (ballot, { title: _, count, ...options }) => {
     const way = { hasDraft: true, ...options, servers: link.urls.slice(0, count) };
-    return inNewPage(site, device, (page) =>
-      castIn(page, { ballot, way }, link, count > 0 ? readingMs : 0),
-    );
+    return inNewPage(site, device, (page) => castIn(page, { ballot, way }, link, readingMs));
   };
   const lines = [];
   for (const ballot of ballots) {
