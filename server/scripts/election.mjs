@@ -52,7 +52,7 @@ await main(async () => {
     const phi = visible(9n).pow(secret(r)).times(choice);
     const draft = await client.draft([visible(g).pow(r), phi, phi.pow(k)]);
     // It dies with a draft open.
-    if (ballot === KILL) await victim.stop();
+    if (ballot === KILL) process.kill(victim.pid, 'SIGKILL');
     if (ballot === RESTART) {
       await Promise.all([startServer({ args, port: Number(new URL(victim.url).port) }), sleep(OUTAGE_MS)]);
       servedBeforeRestart = served[0] ?? 0;
