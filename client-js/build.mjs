@@ -22,12 +22,28 @@ const inject = {
   TextDecoder: [join(source, 'platform.ts'), 'TextDecoder'],
 };
 
-/** @param {import('vite').BuildOptions} options */
-function bundle(options) {
+/** Parts of axios that a request of bytes through `fetch` never reaches. The script does without. */
+const UNUSED_IN_AXIOS = [
+  ...['xhr', 'cookies', 'CancelToken', 'HttpStatusCode', 'estimateDataURLDecodedBytes', 'spread'],
+  ...[
+    'toFormData',
+    'formDataToJSON',
+    'toURLEncodedForm',
+    'createMultipartBody',
+    'AxiosURLSearchParams',
+  ],
+];
+
+/**
+ * @param {import('vite').BuildOptions} options
+ * @param {import('vite').Alias[]} [alias]
+ */
+function bundle(options, alias = []) {
   return build({
     root,
     configFile: false,
     logLevel: 'warn',
+    resolve: { alias },
     build: {
       ...options,
       target: 'es2020',
@@ -82,16 +98,22 @@ async function buildCommonJs() {
 
 /** It defines the global whether a page loads it by a tag, by `import` or by `require`. */
 async function buildScript() {
-  await bundle({
-    lib: {
-      entry: 'src/script.ts',
-      formats: ['iife'],
-      name: 'twinexp',
-      fileName: () => 'twinexp.min.js',
+  // It is what axios itself puts in the place of its Node parts.
+  const replacement = createRequire(import.meta.url).resolve('axios/unsafe/helpers/null.js');
+  const find = new RegExp(`^\\..*/(${UNUSED_IN_AXIOS.join('|')})\\.js$`);
+  await bundle(
+    {
+      lib: {
+        entry: 'src/script.ts',
+        formats: ['iife'],
+        name: 'twinexp',
+        fileName: () => 'twinexp.min.js',
+      },
+      license: { fileName: 'third-party-licenses.md' },
+      rolldownOptions: { output: { footer: 'globalThis.twinexp = twinexp;' } },
     },
-    license: { fileName: 'third-party-licenses.md' },
-    rolldownOptions: { output: { footer: 'globalThis.twinexp = twinexp;' } },
-  });
+    [{ find, replacement }],
+  );
   cpSync(join(dist, 'twinexp.min.js'), join(commonJs, 'twinexp.min.js'));
   const types = "export {};\ndeclare global {\n  var twinexp: typeof import('./script.js');\n}\n";
   for (const folder of [dist, commonJs]) writeFileSync(join(folder, 'twinexp.min.d.ts'), types);
