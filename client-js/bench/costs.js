@@ -7,8 +7,19 @@ import { figure, medians } from './timing.js';
 const REPEATS = 100;
 const ENTRIES = 64;
 
-export async function costs(subjects, { rounds, isWanted }) {
-  const rows = [];
+export async function* costs(subjects, { rounds, isWanted }) {
+  yield [
+    'Group',
+    'Arithmetic',
+    'µs to multiply',
+    'square',
+    'select',
+    'scan',
+    'move',
+    'load',
+    'read',
+    'invert',
+  ];
   for (const name of ['modp2048', 'modp3072'].filter(isWanted)) {
     for (const { library, arithmetic: choice } of subjects) {
       const { p } = groups[name];
@@ -25,15 +36,13 @@ export async function costs(subjects, { rounds, isWanted }) {
         return time / count / units;
       });
       lanes.close();
-      rows[0] = ['Group', 'Arithmetic', 'µs to multiply', ...Object.keys(operations).slice(1)];
-      rows.push([
+      yield [
         name,
         arithmetic.name,
         ...[1000 * multiply, ...others.map((time) => time / multiply)].map(figure),
-      ]);
+      ];
     }
   }
-  return rows;
 }
 
 /** Each with how often to repeat it, and the number of units that its cost is stated for. */

@@ -16,22 +16,26 @@ const ROWS = [
     [2048, 256],
   ].flatMap((bits) => [
     [...bits, 'batchExp', 'exponent', 1],
-    [...bits, 'batchExp', 'exponent', 8],
-    [...bits, 'batchExp', 'none', 8],
-    [...bits, 'productExp', 'exponent', 100],
-    [...bits, 'productExp', 'none', 100],
-    [...bits, 'fixedBaseExp', 'exponent', 100],
-    [...bits, 'fixedBaseExp', 'none', 100],
+    [...bits, 'batchExp', 'exponent', 4],
+    [...bits, 'batchExp', 'none', 4],
+    [...bits, 'productExp', 'exponent', 50],
+    [...bits, 'productExp', 'none', 50],
+    [...bits, 'fixedBaseExp', 'exponent', 50],
+    [...bits, 'fixedBaseExp', 'none', 50],
   ]),
 ];
 
-export async function local(subjects, { rounds, isWanted, baseline }) {
+export async function* local(subjects, { rounds, isWanted, baseline }) {
   const others = [
     ...subjects.slice(1),
     ...(baseline ? [{ name: 'baseline', library: baseline }] : []),
   ];
-  const rows = [
-    ['Bits', 'Call', 'Secret', 'bigint, ms', ...others.map(({ name }) => `${name}, times as fast`)],
+  yield [
+    'Bits',
+    'Call',
+    'Secret',
+    'bigint, ms',
+    ...others.map(({ name }) => `${name}, times as fast`),
   ];
   for (const [modulusBits, exponentBits, method, secret, count] of ROWS) {
     const label = [`${modulusBits}/${exponentBits}`, `${method} of ${count}`, secret];
@@ -47,9 +51,8 @@ export async function local(subjects, { rounds, isWanted, baseline }) {
       return client[method](given, exponents.slice(0, count), { secret, exponentBits });
     });
     const [first, ...rest] = await medians(actions, rounds);
-    rows.push([...label, figure(first), ...rest.map((time) => (first / time).toFixed(2))]);
+    yield [...label, figure(first), ...rest.map((time) => (first / time).toFixed(2))];
   }
-  return rows;
 }
 
 /** The powers of a ballot of Swiss Post's voting client, with a selection for each return-code key. */

@@ -47,7 +47,7 @@ for (const name of chosen(PLACES, ['chromium', 'node'])) {
     await place.evaluate(`${bundle('sections.js', 'bench')}; globalThis.bench = bench; 0`);
     for (const section of chosen(SECTIONS, SECTIONS)) {
       console.log(`\n### ${section}, in ${place.version}\n`);
-      console.log(await place.evaluate(`bench.run('${section}', ${JSON.stringify(settings)})`));
+      await place.evaluate(`bench.run('${section}', ${JSON.stringify(settings)})`);
     }
   } finally {
     await place.close();
@@ -68,6 +68,7 @@ async function open(name) {
   if (!options) return undefined;
   const browser = await { chromium, firefox }[name].launch(options.launchOptions);
   const page = await browser.newPage();
+  page.on('console', (message) => console.log(message.text()));
   return {
     version: `${name} ${browser.version()}`,
     evaluate: (code) => page.evaluate(code),

@@ -30,8 +30,8 @@ const JOBS = {
   ],
 };
 
-export function secrets(subjects, { rounds, isWanted }) {
-  const rows = [['Method and secret', 'Arithmetic', 'Random, ms', 'Fixed, against random', 't']];
+export async function* secrets(subjects, { rounds, isWanted }) {
+  yield ['Method and secret', 'Arithmetic', 'Random, ms', 'Fixed, against random', 't'];
   for (const [name, jobOf] of Object.entries(JOBS).filter(([name]) => isWanted(name))) {
     for (const subject of subjects) {
       const calculator = new subject.library.LocalEngine(p, subject.arithmetic).open();
@@ -55,16 +55,15 @@ export function secrets(subjects, { rounds, isWanted }) {
       const difference = fixed.mean - random.mean;
       const error = Math.sqrt(fixed.varianceOfMean + random.varianceOfMean);
       const percent = (time) => ((100 * time) / random.mean).toFixed(1);
-      rows.push([
+      yield [
         name,
         subject.name,
         figure(random.mean),
         `${percent(difference)}% ± ${percent(error)}`,
         (difference / error).toFixed(1),
-      ]);
+      ];
     }
   }
-  return rows;
 }
 
 function summaryOf(samples) {

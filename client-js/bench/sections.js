@@ -18,6 +18,10 @@ export async function run(section, settings) {
   const isWanted = (name) => new RegExp(settings.rows).test(name);
 
   const measure = { local, shapes, costs, secrets }[section];
-  const [head, ...rows] = await measure(subjects, { rounds: settings.rounds, isWanted, baseline });
-  return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+  const rows = measure(subjects, { rounds: settings.rounds, isWanted, baseline });
+  const print = (row) => console.log(`| ${row.join(' | ')} |`);
+  const { value: head } = await rows.next();
+  print(head);
+  print(head.map(() => '---'));
+  for await (const row of rows) print(row);
 }

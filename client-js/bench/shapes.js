@@ -29,14 +29,12 @@ const JOBS = {
   'Multiplying 200 pairs': times(200, () => times(2, () => randomBelow(p))),
 };
 
-export async function shapes(subjects, { rounds, isWanted }) {
-  const rows = [
-    [
-      'Job',
-      'bigint, ms',
-      ...subjects.slice(1).map(({ name }) => `${name}, times as fast`),
-      'Estimate over time, for each',
-    ],
+export async function* shapes(subjects, { rounds, isWanted }) {
+  yield [
+    'Job',
+    'bigint, ms',
+    ...subjects.slice(1).map(({ name }) => `${name}, times as fast`),
+    'Estimate over time, for each',
   ];
   const engines = subjects.map(({ library, arithmetic }) => new library.LocalEngine(p, arithmetic));
   for (const [name, job] of Object.entries(JOBS).filter(([name]) => isWanted(name))) {
@@ -45,14 +43,13 @@ export async function shapes(subjects, { rounds, isWanted }) {
     const measured = await medians(actions, rounds);
     const estimates =
       method === 'multiply' ? [] : engines.map((engine) => call(engine, 'estimate', job));
-    rows.push([
+    yield [
       name,
       figure(measured[0]),
       ...measured.slice(1).map((time) => (measured[0] / time).toFixed(2)),
       estimates.map((estimate, index) => (estimate / measured[index]).toFixed(2)).join(', '),
-    ]);
+    ];
   }
-  return rows;
 }
 
 function call(engine, method, job) {

@@ -2,9 +2,9 @@
 // pieces, the base is raised to each piece's weight, and those powers' subsets are tabulated.
 
 import { type Arithmetic, NOWHERE, type Saved, type Table } from '../arithmetic/contract.js';
+import { digitAt } from '../arithmetic/digits.js';
 import type { Steps } from '../core/steps.js';
 import { Columns } from './columns.js';
-import { digitAt } from './digits.js';
 import { cheapest, tabulate } from './methods.js';
 import type { Power } from './product.js';
 import type { Workspace } from './workspace.js';

@@ -2,9 +2,9 @@
 // are the same for all, and are left out.
 
 import type { Bank, Costs, Indexes } from '../arithmetic/contract.js';
+import { digitAt } from '../arithmetic/digits.js';
 import type { Steps } from '../core/steps.js';
 import type { Columns } from './columns.js';
-import { digitAt } from './digits.js';
 import type { Workspace } from './workspace.js';
 
 /** One power for each lane. */

@@ -7,9 +7,9 @@ import {
   type Register,
   type Table,
 } from '../arithmetic/contract.js';
+import { type Digits, digitsOf } from '../arithmetic/digits.js';
 import type { Exponent } from '../core/job.js';
 import type { Steps } from '../core/steps.js';
-import { type Digits, digitsOf } from './digits.js';
 
 /** The entry of `values` that holds 1. A lane with nothing to do works on it. */
 export const ONE = 0;

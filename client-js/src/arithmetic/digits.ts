@@ -1,5 +1,5 @@
-import { writeWords } from '../arithmetic/words.js';
 import type { Exponent } from '../core/job.js';
+import { writeWords } from './words.js';
 
 /** An exponent in a form that is quick to read. Its size follows the bound, not the value. */
 export interface Digits {
