@@ -32,6 +32,8 @@ test("Pocklington's criterion agrees with OpenSSL", () => {
   const pairs = range(120, 3)
     .filter(prime)
     .flatMap((q) => range(Number(q) - 1, 1).map((k) => [q, k * q + 1n]));
+  // A pseudoprime to base 2, which only the criterion's common divisor gives away.
+  pairs.push([157n, 11_305n]);
   const proven = pairs.filter(([q, n]) => runAtOnce(isPrimeAbove(q, n)));
   expect(proven).toEqual(pairs.filter(([, n]) => checkPrimeSync(n)));
 });
@@ -119,6 +121,8 @@ describe('defineGroup', () => {
     { group: { p: 2n }, cause: 'p is not an odd prime' },
     { group: { p: -23n }, cause: 'p is not an odd prime' },
     { group: { p: p * q }, cause: 'p is not an odd prime' },
+    // A pseudoprime that Pocklington's criterion would pass, with a q so small.
+    { group: { p: 2047n, q: 11n }, cause: 'p is not an odd prime' },
     { group: { p: 2n * q + 1n, q }, cause: 'p is not an odd prime' },
     { group: { p: (1n << 16_384n) + 1n }, cause: 'more than 16384 bits' },
     { group: { p, q: 0n }, cause: 'q does not divide' },

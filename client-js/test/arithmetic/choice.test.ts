@@ -2,11 +2,12 @@
 
 import { buildSync } from 'esbuild';
 import { describe, expect, test, vi } from 'vitest';
+import { Kernel } from '../../src/arithmetic/kernel.js';
+import { FUSED_KERNEL, PLAIN_KERNEL } from '../../src/arithmetic/modules.js';
 import type { defineGroup, isMember } from '../../src/groups/validation.js';
 import type { LocalEngine } from '../../src/local/engine.js';
 import { safeGroup, twoPrimeGroup } from '../support/groups.js';
 import { compute, jobsOf, randomSecrets, resultsOf } from './jobs.js';
-import { longestServed } from './suite.js';
 
 const contents = "export * from './local/engine.js'; export * from './groups/validation.js';";
 const { text } = buildSync({
@@ -65,7 +66,12 @@ describe.each([
 
 test("a modulus that no kernel serves gets BigInt, or is refused under 'wasm'", () => {
   const { LocalEngine } = libraryWith(WebAssembly);
-  const longest = BigInt(longestServed().at(-1)!);
+  const builds =
+    new LocalEngine(p).arithmetic === 'wasm' ? [PLAIN_KERNEL] : [PLAIN_KERNEL, FUSED_KERNEL];
+  const shapes = builds.map((base64) => new Kernel(base64).shape);
+  const longest = BigInt(
+    Math.max(...shapes.map((shape) => shape.mostLimbs * shape.limbBits - shape.spareBits)),
+  );
   expect(new LocalEngine((1n << longest) - 1n, 'wasm').arithmetic).toMatch('wasm');
   for (const modulus of [1n, 100n, (1n << longest) + 1n]) {
     expect(new LocalEngine(modulus).arithmetic).toBe('bigint');

@@ -99,7 +99,7 @@ function checkLength(choice: ArithmeticChoice, bits: number): number {
 }
 
 /** The lengths beyond which 'auto' takes another arithmetic, found by bisection. */
-export function longestServed(): number[] {
+function longestServed(): number[] {
   const nameAt = (bits: number) => chooseArithmetic(allOnes(bits), 'auto').name;
   const lengths: number[] = [];
   for (let low = 2; nameAt(low) !== 'bigint'; low++) {
