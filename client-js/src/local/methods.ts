@@ -125,7 +125,7 @@ function subsetAt(group: readonly Row[], lane: number, position: number, window:
  * Sliding windows (Handbook of Applied Cryptography, 14.85). Requires that every lane whose base is
  * not 1 has the first lane's exponent. Leaks that exponent.
  */
-export function slidingVarTime(count: number, bits: number, window: number): Method {
+function slidingVarTime(count: number, bits: number, window: number): Method {
   const size = 1 << (window - 1);
   return {
     cost: count * ((size > 1 ? size : 0) + Math.max(bits / (window + 1), 1)),
