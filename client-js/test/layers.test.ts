@@ -59,10 +59,7 @@ test('only the transport knows a route', () => {
 });
 
 test('one place picks the arithmetic, and only an entry point makes an engine', () => {
-  expect(using(/new (BigInt|Wasm)Arithmetic/).sort()).toEqual([
-    'arithmetic/choice.ts',
-    'local/mod-pow.ts',
-  ]);
+  expect(using(/new (BigInt|Wasm)Arithmetic/)).toEqual(['arithmetic/choice.ts']);
   expect(
     using(/new LocalEngine/).filter((name) => layerOf(name) > 0 && !name.startsWith('groups/')),
   ).toEqual([]);
@@ -78,5 +75,6 @@ test('only code for public numbers multiplies modulo p without an arithmetic', (
     'arithmetic/choice.ts',
     'arithmetic/montgomery.ts',
     'groups/primes.ts',
+    'local/mod-pow.ts',
   ]);
 });

@@ -2,9 +2,10 @@
 // it needs to know no protocol. Only the shape of the plan counts: no secret's value has a say.
 
 import type { Calculator } from '../core/calculator.js';
-import { type Product, secretBase, unsignedSecret } from '../core/job.js';
+import { formulasOf, type Job, type Product, secretBase, unsignedSecret } from '../core/job.js';
 import type { Steps } from '../core/steps.js';
-import type { Mask } from '../protocols/masks.js';
+import { maskLate } from '../protocols/ahead.js';
+import { exposedBases, type Mask, type MaskGroup } from '../protocols/masks.js';
 import type { Planner } from '../protocols/plan.js';
 import { type Load, loadOf, NO_LOAD } from '../transport/pace.js';
 import type { Call } from './call.js';
@@ -44,6 +45,16 @@ export function* quickestOf<Kind extends Way>(
 
 export function standInMasks(count: number): Mask[] {
   return new Array(count).fill({ logarithm: 0n, value: 1n });
+}
+
+/** A job of the shape that the late terms will have once they are masked, if they can be. */
+export function* standInForLate(
+  late: readonly Product[],
+  group: MaskGroup | undefined,
+  calculator: Calculator,
+): Steps<Job> {
+  const masks = standInMasks(exposedBases(late).length);
+  return formulasOf(group ? yield* maskLate(late, { group, masks }, calculator) : late);
 }
 
 /** The milliseconds of one power with a secret exponent of this length, among others. */

@@ -15,13 +15,13 @@ import {
 import { secureRandom } from '../core/random.js';
 import type { Steps } from '../core/steps.js';
 import type { Structure } from '../groups/validation.js';
-import { correctEarly, maskLate, type Phases } from '../protocols/ahead.js';
+import { correctEarly, type Phases } from '../protocols/ahead.js';
 import { computeMasks, exposedBases, type MaskGroup, maskGroupOf } from '../protocols/masks.js';
 import { locally, type Planner } from '../protocols/plan.js';
 import { digitsFor } from '../protocols/tables.js';
 import { canCarry } from '../transport/routes.js';
 import type { Call } from './call.js';
-import { standInMasks, type Way } from './costs.js';
+import { standInForLate, standInMasks, type Way } from './costs.js';
 import type { Ahead, Demand, Executor, Wishes } from './executor.js';
 import { computeHere } from './here.js';
 import { type MakeMasks, MaskStore } from './mask-store.js';
@@ -77,25 +77,21 @@ export class OneServer implements Executor {
   }
 
   async draft(phases: Phases, wishes: Wishes, call: Call): Promise<Ahead> {
-    const count = exposedBases(phases.late).length;
+    const { servers } = this;
     const group = this.maskGroupFor(wishes);
-    const withoutMasks = async () => ({
-      results: await this.run(formulasOf(phases.early), wishes, call),
-    });
-    if (count === 0 || !group) return withoutMasks();
-    const standIn = maskLate(phases.late, { group, masks: standInMasks(count) }, call.calculator);
-    const late = formulasOf(await call.run('blindingMs', standIn));
-    if (!(await this.servers.quickest(() => this.waysFor(late, wishes), phases.late, call))) {
-      return withoutMasks();
-    }
-    const masks = await this.store.take(count, this.masksFor(call));
-    const early = correctEarly(
-      phases,
-      masks.map(({ logarithm }) => logarithm),
-      group,
-    );
-    const results = await this.run(formulasOf(await call.run('blindingMs', early)), wishes, call);
-    return { results, masks: { group, masks } };
+    const late = await call.run('blindingMs', standInForLate(phases.late, group, call.calculator));
+    const isHidden = exposedBases(late.products).length === 0;
+    const willSend =
+      isHidden && (await servers.quickest(() => this.waysFor(late, wishes), phases.late, call));
+    const count = willSend ? exposedBases(phases.late).length : 0;
+    const masks =
+      group && count > 0
+        ? { group, masks: await this.store.take(count, this.masksFor(call)) }
+        : undefined;
+    const early = masks ? await call.run('blindingMs', correctEarly(phases, masks)) : phases.early;
+    const results = await this.run(formulasOf(early), wishes, call);
+    if (willSend) await servers.greetUnlessAsked(call);
+    return { results, masks };
   }
 
   async prepare(masks: number, call: Call): Promise<void> {

@@ -39,6 +39,11 @@ export class Servers {
     });
   }
 
+  /** A completion takes one round trip only if its draft has opened the way. */
+  async greetUnlessAsked(call: Call): Promise<void> {
+    if (call.statistics.requests === 0) await this.greet(call);
+  }
+
   /** For a job that is due now. Servers not yet met are asked their speed, if they may be worth it. */
   async quickestNow<Kind extends Way>(
     ways: () => Steps<Kind[]>,

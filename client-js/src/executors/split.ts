@@ -8,7 +8,7 @@ import type { Steps } from '../core/steps.js';
 import type { Check } from '../core/types.js';
 import { Membership } from '../groups/membership.js';
 import type { Structure } from '../groups/validation.js';
-import { correctEarly, maskLate, type Phases } from '../protocols/ahead.js';
+import { correctEarly, type Phases } from '../protocols/ahead.js';
 import {
   computeMasks,
   drawMasks,
@@ -21,7 +21,7 @@ import {
 import { followedBy, locally, type Planner } from '../protocols/plan.js';
 import { shortestSplit } from '../protocols/splits.js';
 import type { Call } from './call.js';
-import { standInMasks, type Way } from './costs.js';
+import { standInForLate, standInMasks, type Way } from './costs.js';
 import type { Ahead, Demand, Executor, Wishes } from './executor.js';
 import { computeHere } from './here.js';
 import { MaskStore } from './mask-store.js';
@@ -70,26 +70,24 @@ export class Split implements Executor {
   async draft(phases: Phases, wishes: Wishes, call: Call): Promise<Ahead> {
     const { check } = wishes;
     const count = exposedBases(phases.late).length;
-    if (count === 0 || !(await this.wouldSendLate(phases, count, check, call))) {
-      return { results: await this.run(formulasOf(phases.early), wishes, call) };
+    const willSend = await this.wouldSendLate(phases, check, call);
+    if (count === 0 || !willSend) {
+      const results = await this.run(formulasOf(phases.early), wishes, call);
+      if (willSend) await this.servers.greetUnlessAsked(call);
+      return { results };
     }
     const group = this.requireMaskGroup();
     if (check !== 'verify') {
-      const masks = await this.takeMasks(count, 'formulas', call);
-      const early = correctEarly(
-        phases,
-        masks.map(({ logarithm }) => logarithm),
-        group,
-      );
-      const results = await this.send(formulasOf(await call.run('blindingMs', early)), check, call);
-      return { results, masks: { group, masks } };
+      const masks = { group, masks: await this.takeMasks(count, 'formulas', call) };
+      const early = await call.run('blindingMs', correctEarly(phases, masks));
+      return { results: await this.send(formulasOf(early), check, call), masks };
     }
     // A verified job can make the masks too, which saves their round.
     const { logarithms, job } = await call.run(
       'blindingMs',
       drawMasks(count, group, secureRandom()),
     );
-    const early = await call.run('blindingMs', correctEarly(phases, logarithms, group));
+    const early = await call.run('blindingMs', correctEarly(phases, { group, masks: logarithms }));
     const results = await this.send(formulasOf([...early, ...job.products]), check, call);
     const masks = await call.run('checkingMs', pairUp(logarithms, results.splice(early.length)));
     return { results, masks: { group, masks } };
@@ -168,15 +166,10 @@ export class Split implements Executor {
   }
 
   /** A draft that will be completed locally needs no masks. */
-  private async wouldSendLate({ late }: Phases, count: number, check: Check, call: Call) {
+  private async wouldSendLate({ late }: Phases, check: Check, call: Call): Promise<boolean> {
     if (!this.servers.pace) return true;
-    const masks = { group: this.requireMaskGroup(), masks: standInMasks(count) };
-    const masked = await call.run('blindingMs', maskLate(late, masks, call.calculator));
-    return !!(await this.servers.quickest(
-      () => this.waysFor(formulasOf(masked), check),
-      late,
-      call,
-    ));
+    const job = await call.run('blindingMs', standInForLate(late, this.maskGroup, call.calculator));
+    return !!(await this.servers.quickest(() => this.waysFor(job, check), late, call));
   }
 
   private requireMaskGroup(): MaskGroup {

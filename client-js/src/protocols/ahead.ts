@@ -6,7 +6,7 @@ import type { Calculator } from '../core/calculator.js';
 import { bitLength } from '../core/integers.js';
 import { joined, type Product, type Term } from '../core/job.js';
 import type { Steps } from '../core/steps.js';
-import { blindBases, correctionsOf, type Mask, type MaskGroup } from './masks.js';
+import { blindBases, correctionsOf, type Logarithm, type Mask, type MaskGroup } from './masks.js';
 
 /** Checking a result costs the client about as much as a power of so many bits. */
 const CHECK_BITS = 32;
@@ -37,13 +37,12 @@ export function isCheap(products: readonly Product[], modulus: bigint): boolean 
   return 2 * saved.reduce((sum, bits) => sum + bits, 0) < bitLength(modulus);
 }
 
-/** The early terms, with the corrections that are known before the vote. */
+/** The early terms, with the corrections that are known before the vote. They need no mask's value. */
 export function* correctEarly(
   { early, late }: Phases,
-  logarithms: readonly bigint[],
-  group: MaskGroup,
+  { group, masks }: { group: MaskGroup; masks: readonly Logarithm[] },
 ): Steps<Product[]> {
-  return joined(early, yield* correctionsOf(late, logarithms, group, (y) => !y.late));
+  return joined(early, yield* correctionsOf(late, masks, group, (y) => !y.late));
 }
 
 /**
@@ -55,9 +54,8 @@ export function* maskLate(
   { group, masks }: LateMasks,
   calculator: Calculator,
 ): Steps<Product[]> {
-  const logarithms = masks.map(({ logarithm }) => logarithm);
   return joined(
     yield* blindBases(late, masks, calculator),
-    yield* correctionsOf(late, logarithms, group, (y) => y.late === true),
+    yield* correctionsOf(late, masks, group, (y) => y.late === true),
   );
 }

@@ -37,6 +37,9 @@ export interface Mask {
   readonly value: bigint;
 }
 
+/** A mask whose value is yet to be computed. */
+export type Logarithm = Omit<Mask, 'value'>;
+
 /** There is none unless p is a safe prime, or the group names q and g. */
 export function maskGroupOf({ p, q, g, safe }: Structure): MaskGroup | undefined {
   const fixed = (value: bigint) => ({ value, secret: false, fixed: true });
@@ -56,10 +59,10 @@ export function* drawMasks(
   count: number,
   { generator, order }: MaskGroup,
   random: Random,
-): Steps<{ logarithms: bigint[]; job: Job }> {
+): Steps<{ logarithms: Logarithm[]; job: Job }> {
   const bits = bitLength(order);
-  const logarithms = yield* mapSteps(new Array(count), () => random.below(order));
-  const exponents = logarithms.map((logarithm) => unsignedSecret(logarithm, bits));
+  const logarithms = yield* mapSteps(new Array(count), () => ({ logarithm: random.below(order) }));
+  const exponents = logarithms.map(({ logarithm }) => unsignedSecret(logarithm, bits));
   return { logarithms, job: yield* gridOf([generator], exponents) };
 }
 
@@ -73,10 +76,9 @@ export function* maskBases(
   group: MaskGroup,
   calculator: Calculator,
 ): Steps<{ masked: Product[]; corrections: Product[] }> {
-  const logarithms = masks.map(({ logarithm }) => logarithm);
   return {
     masked: yield* blindBases(products, masks, calculator),
-    corrections: yield* correctionsOf(products, logarithms, group),
+    corrections: yield* correctionsOf(products, masks, group),
   };
 }
 
@@ -95,11 +97,13 @@ export function* blindBases(
 /** For each product, h^(-Σ a·y) over its terms with an exposed base and a y that is due, if any. */
 export function* correctionsOf(
   products: readonly Product[],
-  inOrder: readonly bigint[],
+  masks: readonly Logarithm[],
   { generator, order }: MaskGroup,
   isDue: (exponent: Exponent) => boolean = () => true,
 ): Steps<Product[]> {
-  const logarithms = new Map(exposedBases(products).map((base, index) => [base, inOrder[index]]));
+  const logarithms = new Map(
+    exposedBases(products).map((base, index) => [base, masks[index].logarithm]),
+  );
   const orderBits = bitLength(order);
   const corrections: Product[] = [];
   for (const product of products) {
@@ -120,8 +124,8 @@ export function* correctionsOf(
   return corrections;
 }
 
-export function pairUp(logarithms: readonly bigint[], values: readonly bigint[]): Steps<Mask[]> {
-  return mapSteps(logarithms, (logarithm, index) => ({ logarithm, value: values[index] }));
+export function pairUp(logarithms: readonly Logarithm[], values: readonly bigint[]): Steps<Mask[]> {
+  return mapSteps(logarithms, ({ logarithm }, index) => ({ logarithm, value: values[index] }));
 }
 
 /** Masks that no server has had a hand in. */

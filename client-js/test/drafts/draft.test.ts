@@ -257,7 +257,10 @@ test('a cheap late part sends nothing and needs no masks, by its bounds alone', 
   expect(values).toEqual([5n ** 7n * 3n, (5n ** 7n * power(3n, -1n, p)) % p, 5n ** 7n * g, 3n]);
   expect(taken(first)).toEqual([]);
 
-  await (await client.draft(visible(g).pow(long))).complete([[long, 1n]]);
+  const costly = await client.draft(visible(g).pow(long));
+  // With nothing to ask yet, it opens the way.
+  expect(taken(first).map(({ exponents }) => exponents)).toEqual([[], [], [], []]);
+  await costly.complete([[long, 1n]]);
   expect(taken(first)).toHaveLength(1);
 });
 

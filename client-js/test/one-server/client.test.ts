@@ -255,7 +255,7 @@ test('a draft makes its masks and corrections here, and its completion asks for 
   const { client, mock } = await withMock();
   const [xs, k] = [range(16).map(() => later()), secret(q - 2n)];
   const draft = await client.draft(xs.map((x) => x.pow(k)));
-  expect(mock.received).toEqual([]);
+  expect(mock.received.splice(0).flatMap(({ exponents }) => exponents)).toEqual([]);
   const statistics = await statisticsOf(async (hooks) => {
     expect(
       await draft.complete(
