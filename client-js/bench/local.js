@@ -57,7 +57,7 @@ export async function* local(subjects, { rounds, isWanted, baseline }) {
 
 /** The powers of a ballot of Swiss Post's voting client, with a selection for each return-code key. */
 function swissPostBallot({ secret, visible }, group, [electionKey, ...codeKeys], exponents) {
-  const [r, codeNonce, k, b, b1] = exponents.map((exponent) => secret(exponent));
+  const [r, codeNonce, k, b, b1, b2] = exponents.map((exponent) => secret(exponent));
   const [g, key] = [visible(group.g), visible(electionKey)];
   const choices = codeKeys.map((_, index) => BigInt(2 * index + 3));
   const productOf = (values) => values.reduce((left, right) => (left * right) % group.p);
@@ -69,6 +69,6 @@ function swissPostBallot({ secret, visible }, group, [electionKey, ...codeKeys],
       secret(choice).pow(k).times(visible(codeKeys[index]).pow(codeNonce)),
     ),
     [k, b].map((exponent) => [g, gamma, phi].map((base) => base.pow(exponent))),
-    [g.pow(b1), g.pow(b2), key.pow(b1).times(visible(productOf(codeKeys)).pow(-exponents[5]))],
+    [g.pow(b1), g.pow(b2), key.pow(b1).over(visible(productOf(codeKeys)).pow(b2))],
   ];
 }
