@@ -22,7 +22,7 @@ const MAX_COUNT = 1_000_000;
 const HOOKS = ['signal', 'onProgress', 'onStatistics'];
 const OF_FORMULAS = ['check', 'exponentBits', 'baseInSubgroup', ...HOOKS];
 const OF_LISTS = ['secret', ...OF_FORMULAS];
-export const OF_CONNECTIONS = ['timeoutMs', 'allowInsecureHttp'];
+export const OF_CONNECTIONS = ['timeoutMs', 'allowInsecureHttp', 'onRequest'];
 
 /** What a call's options are read against. */
 export interface Context {

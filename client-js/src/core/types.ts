@@ -34,6 +34,19 @@ export interface ConnectionOptions {
   timeoutMs?: number | undefined;
   /** Allows plain HTTP beyond loopback. Whoever reads both links then learns the secrets. */
   allowInsecureHttp?: boolean | undefined;
+  /** Hears of each HTTP request as it leaves, resends and descriptions too. */
+  onRequest?: ((request: SentRequest) => void) | undefined;
+}
+
+/** One HTTP request. It holds no operand, so it may be logged whole. */
+export interface SentRequest {
+  /** The URL of its server, as in an error. */
+  readonly server: string;
+  readonly method: 'GET' | 'POST';
+  readonly url: string;
+  readonly bytesSent: number;
+  /** The HTTP status, once all of the answer is in, or undefined if it never is. It never rejects. */
+  readonly status: Promise<number | undefined>;
 }
 
 export interface LocalOptions {

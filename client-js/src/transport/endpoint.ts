@@ -12,7 +12,7 @@ const MAX_TIMER_MS = 0x7fff_ffff;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** What a client's servers have in common. */
-interface Connection {
+interface Connection extends Pick<ConnectionOptions, 'onRequest'> {
   readonly wire: Wire;
   readonly uplink: Uplink;
   readonly timeoutMs: number;
@@ -39,7 +39,11 @@ export type Connect = (server: Server) => Endpoint;
 
 export function connector(wire: Wire, options: ConnectionOptions, isPatient = true): Connect {
   const timeoutMs = readDuration(options.timeoutMs, 'timeoutMs') ?? DEFAULT_TIMEOUT_MS;
-  const connection = { wire, uplink: new Uplink(timeoutMs), timeoutMs, isPatient };
+  const { onRequest } = options;
+  if (onRequest !== undefined && typeof onRequest !== 'function') {
+    throw invalidConfig('onRequest must be a function.');
+  }
+  const connection = { wire, uplink: new Uplink(timeoutMs), timeoutMs, isPatient, onRequest };
   return (server) => {
     const given = isUrl(server)
       ? { url: server }

@@ -76,18 +76,25 @@ async function transmit(
 ): Promise<AxiosResponse<ArrayBuffer>> {
   const { url, mediaType, body, signal, statistics, answerBytes = 0 } = request;
   const headers = await endpoint.headers.forRequest(refused, signal);
+  const method = body ? 'POST' : 'GET';
+  const bytesSent = body?.length ?? 0;
   if (statistics) {
     statistics.requests++;
-    statistics.bytesSent += body?.length ?? 0;
+    statistics.bytesSent += bytesSent;
   }
-  const response = await axios.request<ArrayBuffer>({
+  const answer = axios.request<ArrayBuffer>({
     url,
-    method: body ? 'POST' : 'GET',
+    method,
     headers: { ...headers, accept: mediaType, 'content-type': body ? mediaType : false },
     data: body,
     maxContentLength: answerBytes + SPARE_BYTES,
     signal,
   });
+  const status = answer.then((whole) => whole.status).catch(() => undefined);
+  // Called apart from the request, so that an error in the hook is not taken for the server's.
+  const sent = { server: endpoint.url, method, url, bytesSent, status } as const;
+  if (endpoint.onRequest) Promise.resolve(sent).then(endpoint.onRequest);
+  const response = await answer;
   if (statistics) statistics.bytesReceived += response.data.byteLength;
   return response;
 }
