@@ -1,4 +1,5 @@
 // `npm start`: the demo on TWINEXP_PORT (8080) and a server on each of the next two ports.
+// A third server, which the demo can add as a spare, gets the port after those if it is free.
 
 import { randomBytes } from 'node:crypto';
 import { main } from './processes.mjs';
@@ -16,6 +17,11 @@ await main(async () => {
 
   console.log('Starting two servers and the demo');
   const args = await namedBases();
+  // It has no warm-up, so as to leave the cores to the two that are measured.
+  const spare = startServer({ port: port + 3, args: ['--twinexp.warm-up=0'] }).then(
+    ({ url }) => `Spare at ${url}, for “See it work”`,
+    () => `No spare for “See it work”: it could not start on port ${port + 3}`,
+  );
   const services = await Promise.all([
     startSite({ port }),
     startServer({ port: port + 1, args }),
@@ -27,6 +33,7 @@ await main(async () => {
     const { backend } = /** @type {{ backend: string }} */ (await answer.json());
     console.log(`Server at ${url}, on the ${backend} back end`);
   }
+  console.log(await spare);
   await outsourceOneBatch([first.url, second.url]);
 
   const query = port === DEFAULT_PORT ? '' : `?server1=${first.url}&server2=${second.url}`;

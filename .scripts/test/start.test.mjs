@@ -11,12 +11,12 @@ import { findJava, freePort, loopback, root } from '../system.mjs';
 const script = join(root, '.scripts', 'start.mjs');
 
 /** @param {number} first */
-const portsFrom = (first) => Promise.all([first, first + 1, first + 2].map(freePort));
+const portsFrom = (first) => Promise.all([0, 1, 2, 3].map((step) => freePort(first + step)));
 
 /** @returns {Promise<number>} */
-async function threeFreePorts() {
+async function fourFreePorts() {
   const first = await freePort();
-  return portsFrom(first).then(() => first, threeFreePorts);
+  return portsFrom(first).then(() => first, fourFreePorts);
 }
 
 /**
@@ -25,7 +25,7 @@ async function threeFreePorts() {
  */
 async function advice(env) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [script], {
-    env: { TWINEXP_PORT: `${await threeFreePorts()}`, ...env },
+    env: { TWINEXP_PORT: `${await fourFreePorts()}`, ...env },
     encoding: 'utf8',
   });
   assert.equal(status, 1);
@@ -49,7 +49,7 @@ test('a missing prerequisite gets one line of advice', async (context) => {
 });
 
 test('a busy port gets one line of advice', async (context) => {
-  const port = await threeFreePorts();
+  const port = await fourFreePorts();
   const occupant = createServer().listen(port + 2, loopback);
   context.after(() => occupant.close());
   await once(occupant, 'listening');
@@ -58,7 +58,7 @@ test('a busy port gets one line of advice', async (context) => {
 });
 
 test('it outsources a batch, serves the demo and leaves no process', async (context) => {
-  const port = await threeFreePorts();
+  const port = await fourFreePorts();
   const child = spawn(process.execPath, [script], {
     env: { ...process.env, TWINEXP_PORT: `${port}` },
     stdio: ['ignore', 'pipe', 'inherit'],
@@ -72,6 +72,8 @@ test('it outsources a batch, serves the demo and leaves no process', async (cont
     if (output.includes('Ctrl-C')) break;
   }
   assert.match(output, /OK: .* verified/);
+  const spare = await fetch(`${/Spare at (\S+),/.exec(output)?.[1]}/api/v1/info`);
+  assert.equal(new URL(spare.url).port, `${port + 3}`);
   const page = await fetch(String(/Open (\S+)/.exec(output)?.[1]));
   assert.match(await page.text(), /<title>twinexp/);
 
