@@ -5,7 +5,7 @@ import type { SettingName } from './settings/names';
 export interface Blame {
   /** More than one where the page cannot tell which it was. */
   urls: string[];
-  fault: 'silent' | 'refused' | 'wrong';
+  fault: 'silent' | 'missing' | 'refused' | 'wrong';
 }
 
 export interface Causes {

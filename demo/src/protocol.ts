@@ -6,11 +6,14 @@ import { plural } from './ui/format';
 export interface Protocol {
   secret: Secret;
   check: Check;
+  /** One server gets no shares, and has no other to be compared with. */
+  hasOneServer?: boolean;
 }
 
 /** One server, told everything and believed: the most that outsourcing to it can gain. */
 export const UNBLINDED: Protocol = { secret: 'none', check: 'none' };
 
+export const PLAIN_BIGINT = 'plain BigInt';
 export const BROWSER_ALONE = 'browser alone';
 
 const SECRETS: Record<Secret, string> = {
@@ -25,8 +28,8 @@ export function describeCheck(check: Check): string {
   return check === 'none' ? 'unchecked' : plural(check.challenges, 'challenge');
 }
 
-export function describeProtocol({ secret, check }: Protocol): string {
-  const compared = secret === 'none' && check !== 'none';
+export function describeProtocol({ secret, check, hasOneServer }: Protocol): string {
+  const compared = secret === 'none' && check !== 'none' && !hasOneServer;
   return `${SECRETS[secret]}, ${compared ? 'answers compared' : describeCheck(check)}`;
 }
 

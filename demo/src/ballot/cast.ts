@@ -1,31 +1,41 @@
-// Encrypts one ballot with the servers and in the browser alone, and verifies it.
+// Encrypts one ballot all three ways, verifies it, and records what the servers were sent.
 
-import { type Check, createLocal, type Intercept } from 'twinexp';
-import type { ServerPair } from '../servers/pair';
+import { type Check, createLocal, type Intercept, type SentRequest } from 'twinexp';
+import { connect, type NamedServer, type Servers, serverAt } from '../servers/servers';
+import type { ServerSetting } from '../settings/names';
 import type { Job } from '../task';
 import { abbreviate } from '../ui/format';
 import { type Race, race, type Voter } from '../wait/race';
-import { encryptBallot } from './prover';
+import { draftBallot, type Vote } from './prover';
 import { drawSecrets, sampleElection } from './sample';
 import type { Ballot } from './types';
 import { verifyBallot } from './verifier';
 
 export interface CastOrder {
-  servers: ServerPair;
+  servers: Servers;
   check: Check;
-  votes: (0 | 1)[];
+  votes: Vote[];
+}
+
+interface Logged {
+  server: ServerSetting;
+  stage: 'before' | 'after';
+  /** As in `POST /api/v1/evaluate`. */
+  line: string;
+  bytesSent: number;
 }
 
 export interface Cast {
   ballot: Ballot;
   times: Race;
+  /** Server by server, since the order between servers is left to chance. */
+  requests: Logged[];
   /** All that the requests held: the bases, by name, and how many shares of exponents. */
   seen: { bases: Set<string>; shares: number };
 }
 
 export async function castBallot({ servers, check, votes }: CastOrder, job: Job<Cast>) {
   const election = sampleElection();
-  const secrets = drawSecrets(election.q, votes);
   const names = new Map([
     [election.g, 'the generator g'],
     [election.publicKey, "the election's public key"],
@@ -36,18 +46,30 @@ export async function castBallot({ servers, check, votes }: CastOrder, job: Job<
     seen.shares += exponents.length;
     return send();
   };
+  const requests: Logged[] = [];
+  let stage: Logged['stage'] = 'before';
+  function onRequest(request: SentRequest) {
+    job.guards.onRequest(request);
+    const { method, url, bytesSent } = request;
+    const { field } = serverAt(servers, url) as NamedServer;
+    requests.push({ server: field, stage, line: `${method} ${new URL(url).pathname}`, bytesSent });
+  }
 
-  const voter: Voter<Ballot> = {
-    masks: 0,
-    cast: (engine, options) => encryptBallot(engine, election, secrets, options),
+  // All three ways get the same secrets, so that their ballots can be compared. The vote is the same too.
+  const secrets = drawSecrets(election.q, votes.length);
+  const voter: Voter<Ballot> = async (engine, options) => {
+    const cast = await draftBallot(engine, election, secrets, { ...options, check });
+    stage = 'after';
+    return (hooks) => cast(votes, hooks);
   };
-  const report = (activity: string, share: number) => job.report(activity, share / 2);
-  const course = { servers, group: election, check, intercept };
-  const { ballot, times } = await race(voter, course, { signal: job.signal, report });
+  const client = connect(servers, { group: election, ...job.guards, onRequest, intercept });
+  const report = (activity: string, share: number) => job.report(activity, 0.8 * share);
+  const { ballot, times } = await race(voter, client, election, { ...job, report });
 
-  job.report('Verifying the proofs…', 0.5);
+  job.report('Verifying the proofs…', 0.8);
   if (!(await verifyBallot(createLocal({ group: election }), election, ballot))) {
     throw new Error('A proof of the ballot does not hold.');
   }
-  job.publish({ ballot, times, seen });
+  requests.sort((first, second) => first.server.localeCompare(second.server));
+  job.publish({ ballot, times, requests, seen });
 }

@@ -10,16 +10,8 @@ export function sampleElection(): Election {
 }
 
 /** Fresh randomness for one ballot. Using it for two different votes would show both. */
-export function drawSecrets(q: bigint, votes: (0 | 1)[]): BallotSecrets {
+export function drawSecrets(q: bigint, options: number): BallotSecrets {
   const draw = () => randomBelow(q);
-  return {
-    selections: votes.map((vote) => ({
-      vote,
-      nonce: draw(),
-      u0: draw(),
-      u1: draw(),
-      simulated: draw(),
-    })),
-    u: draw(),
-  };
+  const ofOption = () => ({ nonce: draw(), u0: draw(), u1: draw(), simulated: draw() });
+  return { selections: Array.from({ length: options }, ofOption), u: draw() };
 }

@@ -1,9 +1,9 @@
 import { Failure } from '../failure';
 import { describeCheck } from '../protocol';
-import { serverName } from '../servers/pair';
-import { readCheck } from '../settings/read';
+import { serverName } from '../servers/servers';
+import { readProtocol } from '../settings/read';
 import { byId, element } from '../ui/dom';
-import { formatBytes, plural } from '../ui/format';
+import { plural } from '../ui/format';
 import { setUpPanel } from '../ui/panel';
 import { card, note, number, paragraph, table } from '../ui/widgets';
 import { waitResult } from '../wait/result';
@@ -18,11 +18,12 @@ export function setUpBallot(): void {
       );
     }
     const votes = options.map((option) => (option === run.settings('vote') ? 1 : 0));
-    const check = readCheck(run.settings);
-    await run.compute('castBallot', { votes, check, servers: await run.servers() }, (cast) => {
+    const { check } = readProtocol(run.settings, 'exponent');
+    const servers = await run.servers();
+    await run.compute('castBallot', { votes, check, servers }, (cast) => {
       const subject = `one ballot with its proofs, ${describeCheck(check)}`;
-      const agreement = 'Every proof holds, and both ballots are equal';
-      const { summary, content } = waitResult([cast.times], subject, agreement);
+      const agreement = 'Every proof holds, and all three ballots are equal';
+      const { summary, content } = waitResult({ races: [cast.times] }, servers, subject, agreement);
       return { summary, content: [...content, ballotCard(cast, options), requestsCard(cast)] };
     });
   });
@@ -37,26 +38,27 @@ function ballotCard({ ballot }: Cast, options: string[]): HTMLElement {
   return card('The encrypted ballot', table('Ciphertexts', ['Option', 'α', 'β'], rows));
 }
 
-function requestsCard({ times, seen }: Cast): HTMLElement {
-  const rows = (['before', 'after'] as const).flatMap((stage) =>
-    times.outsourced[stage].requests.map(({ server, line, bytesSent, bytesReceived }) => [
-      `${serverName(server)}, ${stage} the vote`,
-      element('code', {}, line),
-      `${formatBytes(bytesSent)} / ${formatBytes(bytesReceived)}`,
-    ]),
-  );
+function requestsCard({ requests, seen }: Cast): HTMLElement {
+  const title = 'What the servers saw';
+  if (requests.length === 0) {
+    return card(title, paragraph('Nothing. One server cannot speed up powers of two fixed bases.'));
+  }
+  const rows = requests.map(({ server, stage, line, bytesSent }) => [
+    `${serverName(server)}, ${stage} the vote`,
+    element('code', {}, line),
+    plural(bytesSent, 'byte'),
+  ]);
   return card(
-    'What the servers saw',
+    title,
     paragraph(
-      `After the vote they got ${plural(seen.shares, 'random share')} of exponents, and no base ` +
-        `but ${[...seen.bases].join(' and ')}. Choose another option and encrypt again: all of ` +
-        'this stays the same.',
+      `They got ${plural(seen.shares, 'random share')} of exponents, and no base but ` +
+        `${[...seen.bases].join(' and ')}. Choose another option and encrypt again: all of this ` +
+        'stays the same.',
     ),
-    table('Requests', ['To', 'Request', 'Sent / received'], rows),
+    table('Requests', ['To', 'Request', 'Sent'], rows),
     note(
-      "This is every request of the voter's client. The posts before the vote carry no powers: " +
-        "they get the browser's CORS preflights done, which a page cannot list. The demo also asks " +
-        'each server for its status, so the connections were open already.',
+      "This is every request of the voter's client, server by server. The browser adds CORS " +
+        'preflights, which a page cannot list.',
     ),
   );
 }

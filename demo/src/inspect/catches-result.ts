@@ -15,8 +15,8 @@ export function catchesResult(counts: Catches[], cheating: boolean): Result {
 
 /** The count ends as a failure at the first refusal or wrong result, so there was none. */
 function withoutCheat(counts: Catches[]): Result {
-  const summary = `All ${counts.length * TRIALS} calls gave the right result, and none was refused`;
-  const advice = 'Turn on “Make server 2 cheat” to see how often each check catches a lie.';
+  const summary = `All ${counts.length * TRIALS} calls got the right answers, and none was refused`;
+  const advice = 'Turn on “Make it lie” to see how often each check catches a lie.';
   const content = card('With nobody cheating', verdict(true, summary), note(`${METHOD} ${advice}`));
   return { summary: `${summary}.`, content: [content] };
 }

@@ -1,11 +1,10 @@
 // Counts how often each check refuses a call.
 
-import { type Check, type Client, groups, modPow } from 'twinexp';
-import { Mismatch } from '../failure';
-import { connect, type ServerPair } from '../servers/pair';
+import { type Check, groups, TwinexpError } from 'twinexp';
+import { connect, type Servers, withoutSpares } from '../servers/servers';
 import type { Job } from '../task';
 import { randomOfLength, sampleKey } from '../workload';
-import { cheat, isCheatCaught } from './cheat';
+import { type Simulation, simulate } from './simulation';
 
 export const TRIALS = 40;
 /** It divides TRIALS. */
@@ -30,27 +29,23 @@ export interface Catches {
 
 /** A lie that the page did not simulate ends the count as a failure. */
 export async function countCatches(
-  { servers, cheating }: { servers: ServerPair; cheating: boolean },
+  { servers, simulation }: { servers: Servers; simulation: Simulation | undefined },
   job: Job<Catches[]>,
 ): Promise<void> {
   const [base, exponent] = [sampleKey(group), randomOfLength(exponentBits)];
-  const expected = modPow(base, exponent, group.p);
   const options = { secret: 'exponent', exponentBits, signal: job.signal } as const;
-  const call = async (client: Client, check: Check) =>
-    (await client.batchExp([base], [exponent], { ...options, check }))[0];
-
-  // A server that really lies would pass for the simulated one, so try them as they are first.
-  job.report('Trying the servers as they are…', 0);
-  await call(connect(servers, group), 'verify');
-
-  const client = connect(servers, group, cheating ? cheat : undefined);
+  // With no spare and no `onServerFault`, the client refuses a lie and asks the liar again next time.
+  const client = connect(withoutSpares(servers), {
+    group,
+    onRequest: job.guards.onRequest,
+    intercept: simulate(simulation, servers, group),
+  });
   async function isRefused(check: Check): Promise<boolean> {
     try {
-      const result = await call(client, check);
-      if (!cheating && result !== expected) throw new Mismatch("It differs from this browser's.");
+      await client.batchExp([base], [exponent], { ...options, check });
       return false;
     } catch (error) {
-      if (cheating && isCheatCaught(error, servers)) return true;
+      if (simulation && error instanceof TwinexpError && error.code === 'CHECK_FAILED') return true;
       throw error;
     }
   }

@@ -5,18 +5,20 @@ import type { Line, Purpose, Role } from './steps';
 
 export const ROLES: Record<Role, string> = {
   public: 'sent as it is, for the server to read',
-  share: 'one of two random numbers that add up to a secret; alone it says nothing',
+  share: 'one of the random numbers that add up to a secret; with one missing, they say nothing',
   mask: 'a random factor that has nothing to do with the secret',
   masked: 'the secret times a mask, which looks just as random',
   answer: 'what the server sent back',
-  altered: 'the answer that the simulated cheat changed',
+  altered: 'the answer that the simulated lie changed',
 };
 
 export const TITLES: Record<Purpose, string> = {
   mask: 'Make a mask',
+  'mask check': 'Check the mask',
   power: 'Compute the power',
   unmask: 'Take the mask off',
-  check: 'Check the last step',
+  check: 'Check the answers',
+  help: 'Ask the one server',
 };
 
 /** Under verification the servers work on half of each exponent. Masks are always verified. */
@@ -24,20 +26,23 @@ function isHalved(purpose: Purpose, { secret, check }: Protocol): boolean {
   return secret !== 'none' && (check === 'verify' || purpose === 'mask');
 }
 
+const CHECK =
+  'The same work again, under a secret random weight and with fresh random numbers. The browser ' +
+  'raises the answers above to that weight, and both must agree. A liar would have to guess the weight.';
+
 export function describeStep(purpose: Purpose, protocol: Protocol): string {
   const { secret, check } = protocol;
   const texts: Record<Purpose, string> = {
     mask:
       'The browser draws a secret a. Each server raises a public constant h to its share of a, so ' +
-      'neither learns the result. That result is the mask for your base, and is always verified.',
+      'none learns the result. That result is the mask for your base, and is always verified.',
     power: describePower(protocol),
     unmask:
       'The mask was raised to your exponent along with the base. The servers now raise h to ' +
       '−a times your exponent, and multiplying by that cancels it.',
-    check:
-      'The same work again, under a secret random weight and with fresh random numbers. The ' +
-      'browser raises the answer above to that weight, and the two must agree. A liar would have ' +
-      'to guess the weight.',
+    'mask check': CHECK,
+    check: CHECK,
+    help: describeHelp(protocol),
   };
   const sentences = [texts[purpose]];
   if (['mask', 'power'].includes(purpose) && isHalved(purpose, protocol)) {
@@ -58,19 +63,30 @@ export function describeStep(purpose: Purpose, protocol: Protocol): string {
 function describePower({ secret, check }: Protocol): string {
   switch (secret) {
     case 'exponent':
-      return 'Each server raises the base to its share of your exponent. The two answers multiply to the power.';
+      return 'Each server raises the base to its share of your exponent. The answers multiply to the power.';
     case 'base':
       return (
-        'Server 1 gets a mask and the negated exponent. Server 2 gets your base times that mask. ' +
-        'The mask cancels when the two answers are multiplied.'
+        'The last server gets your base times some masks. Each other server gets one of those masks ' +
+        'and the negated exponent. The masks cancel when the answers are multiplied.'
       );
     case 'both':
-      return 'Both servers get your base times the mask. Each raises it to its share of your exponent.';
+      return 'All servers get your base times the mask. Each raises it to its share of your exponent.';
     case 'none':
       return check === 'none'
-        ? 'Nothing is hidden and nothing is checked. Server 1 reads your number, and server 2 is not asked.'
-        : 'Nothing is hidden. Both servers read your number, and the browser compares their answers.';
+        ? 'Nothing is hidden and nothing is checked. One server reads your number, and no other is asked.'
+        : 'Nothing is hidden. All servers read your number, and the browser compares their answers.';
   }
+}
+
+function describeHelp({ secret }: Protocol): string {
+  if (secret === 'none' || secret === 'base') {
+    return 'The server reads the exponent, which is halved for verification, and computes the power.';
+  }
+  return (
+    'One server gets no share. It raises the base to powers of two, the same for every secret, ' +
+    'which is most of the work. The browser verifies that table, and combines its entries by the ' +
+    'digits of your exponent.'
+  );
 }
 
 /** What a line's numbers come to, once they are put together. */
@@ -90,8 +106,8 @@ export function meaningOf(
     return realIsNeutral ? 'a decoy, or the real item' : 'a decoy';
   }
   if (operand === 'answer') return '';
-  if (purpose === 'check') {
-    return operand === 'base' ? 'your number to the weight' : 'the last sum times the weight';
+  if (purpose === 'check' || purpose === 'mask check') {
+    return operand === 'base' ? 'your number to the weight' : 'an earlier sum times the weight';
   }
   if (purpose === 'mask') return 'half of a';
   if (purpose === 'unmask') return `${halved ? 'half of ' : ''}−a times your number`;
@@ -101,7 +117,7 @@ export function meaningOf(
 function describeOpen({ operand, numbers }: Line, purpose: Purpose, protocol: Protocol): string {
   if (operand === 'answer') {
     if (numbers.length === 1) return 'taken on trust';
-    return numbers[0]?.value === numbers[1]?.value ? 'they agree' : 'they differ';
+    return new Set(numbers.map(({ value }) => value)).size === 1 ? 'they agree' : 'they differ';
   }
   if (operand === 'exponent') {
     if (protocol.secret === 'none') return 'your number, in the clear';

@@ -1,49 +1,54 @@
-import type { Check, Values } from 'twinexp';
+import { drafted } from '../ballots/casting';
 import { chVoteBallot } from '../ballots/chvote';
-import type { ElectionGroup, SampleBallot } from '../ballots/election';
+import type { ElectionGroup } from '../ballots/election';
 import { swissPostBallot } from '../ballots/swiss-post';
 import { type GroupChoice, testGroup } from '../group';
-import type { ServerPair } from '../servers/pair';
+import type { Protocol } from '../protocol';
+import { connect, type Servers } from '../servers/servers';
 import type { Job } from '../task';
-import { type Race, race, type Voter } from '../wait/race';
+import { type Race, race, requireEqual, type Voter, vote } from '../wait/race';
+import type { Waits } from '../wait/result';
 
 const BALLOTS = { swissPost: swissPostBallot, chVote: chVoteBallot };
 
 export type BallotKind = keyof typeof BALLOTS;
 
 export interface BallotOrder {
-  servers: ServerPair;
+  servers: Servers;
   choice: GroupChoice & { group: ElectionGroup };
   kind: BallotKind;
   selections: number;
-  check: Check;
+  protocol: Protocol;
   repeats: number;
 }
 
 /** Times the powers of a real system's ballot. Each run is a new voter in the same election. */
-export async function measureBallot(order: BallotOrder, job: Job<Race[]>): Promise<void> {
-  const { servers, choice, kind, selections, check, repeats } = order;
+export async function measureBallot(order: BallotOrder, job: Job<Waits>): Promise<void> {
+  const { servers, choice, kind, selections, protocol, repeats } = order;
   const { group } = choice;
-  testGroup(choice, check, job);
+  const { signal, guards } = job;
+  testGroup(choice, protocol, job);
   const races: Race[] = [];
-  for (let run = 0; run < repeats; run++) {
+  for (let run = 1; run <= repeats; run++) {
     const report = (activity: string, share: number) =>
-      job.report(`Voter ${run + 1} of ${repeats}. ${activity}`, (run + share) / repeats);
+      job.report(`Voter ${run} of ${repeats}. ${activity}`, (run - 1 + share) / repeats);
     report('Drawing a ballot…', 0);
-    const voter = voterWith(BALLOTS[kind](group, selections));
-    const { times } = await race(voter, { servers, group, check }, { signal: job.signal, report });
+    const sample = BALLOTS[kind](group, selections);
+    const voter: Voter<unknown> = (engine, hooks) =>
+      drafted(engine, sample, { ...hooks, check: protocol.check, baseInSubgroup: true });
+    const client = connect(servers, { group, ...guards });
+    const { ballot, times } = await race(voter, client, group, { ...job, report });
     races.push(times);
-    job.publish(races);
-  }
-}
+    job.publish({ races });
+    if (run < repeats) continue;
 
-function voterWith({ masks, rounds }: SampleBallot): Voter<Values[]> {
-  return {
-    masks,
-    async cast(engine, options) {
-      const results: Values[] = [];
-      for (const tree of rounds) results.push(await engine.evaluate(tree, options));
-      return results;
-    },
-  };
+    // It comes last, so that it rehearses nothing for the others.
+    report('Letting the client choose…', 0.95);
+    const chooser = connect(servers, { group, ...guards, outsource: 'when-faster' });
+    await chooser.prepare({ signal });
+    const { ballot: again, side } = await vote(voter, chooser, signal);
+    requireEqual(again, ballot);
+    const hasGivenUp = side.after.fellBack || (side.before.fellBack && side.after.requests === 0);
+    job.publish({ races, chosen: { ...side.after, fellBack: hasGivenUp } });
+  }
 }

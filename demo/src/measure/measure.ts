@@ -1,152 +1,160 @@
-// Times one workload in the browser alone and under each of some protocols.
+// Times plain powers: on BigInt, on the kernel, and under each of some protocols.
 
-import { type Client, createLocal, type Statistics } from 'twinexp';
+import { type Client, createLocal, type LocalOptions } from 'twinexp';
 import { Mismatch } from '../failure';
-import { describeProtocol, type Protocol } from '../protocol';
-import type { Task } from '../task';
-import { medianRun, type Spread, timed } from '../timing';
-import { compute, drawOperands, firstOperands, type Operands, type Workload } from '../workload';
-
-/** A way to outsource, to be timed against the browser alone. */
-export interface Rival {
-  client: Client;
-  protocol: Protocol;
-}
+import { type GroupChoice, testGroup } from '../group';
+import { describeProtocol, type Protocol, UNBLINDED } from '../protocol';
+import { connect, type Servers } from '../servers/servers';
+import type { Job, Task } from '../task';
+import { type Cost, medianRun, metered, type Spread } from '../timing';
+import { compute, drawOperands, firstOperands, type Workload } from '../workload';
 
 export interface Plan {
   workload: Workload;
-  /** The browser alone guards the same secret as the first. Empty to time the browser only. */
-  rivals: Rival[];
+  /** Absent to time the browser only. */
+  servers: Servers | undefined;
+  /** The browser alone guards the same secret as the first. */
+  protocols: Protocol[];
   repeats: number;
   /** No further repeat starts after this long. */
   patienceMs?: number;
-  /** About how long a local batch may take before a sample stands in for it. */
-  sampleMs?: number;
-  /** How many powers the servers compute before the timing starts. */
-  warmUpPowers?: number;
   /** Gets the figures so far, each time that every method has run once more. */
   onRound?(measurement: Measurement): void;
 }
 
+/** Its times are scaled up to all N if `sample`, the number of powers computed, is less. */
+export type Figures = Cost & Spread & { sample: number; protocol: Protocol };
+
 export interface Measurement {
   workload: Workload;
   runs: number;
-  /** The times are scaled up to all N if only a sample of the powers was computed. */
-  local: { ms: number; sample: number } & Spread;
-  outsourced: Outsourced[];
+  bigint: Figures;
+  local: Figures;
+  /** One for each protocol. */
+  outsourced: Figures[];
+  /** A run of the first protocol by a client that chose its own way. */
+  chosen?: Cost;
 }
 
-export type Outsourced = { protocol: Protocol; ms: number } & Statistics & Spread;
+interface Method {
+  activity: string;
+  engine(): Client;
+  protocol: Protocol;
+  sample: number;
+  runs: Cost[];
+}
 
-const DEFAULT_WARM_UP_POWERS = 8;
-const DEFAULT_SAMPLE_MS = 600;
+const WARM_UP_POWERS = 8;
+/** About how long a local batch may take before a sample stands in for it. */
+const SAMPLE_MS = 600;
+/** The kernel computes two powers at a time, so an odd sample would overstate its time. */
+const LANES = 2;
+
+export interface PowersOrder extends Pick<Plan, 'workload' | 'repeats'> {
+  servers: Servers;
+  choice: GroupChoice;
+  protocol: Protocol;
+}
+
+export async function measurePowers(order: PowersOrder, job: Job<Measurement>): Promise<void> {
+  testGroup(order.choice, order.protocol, job);
+  const protocols = [order.protocol, UNBLINDED];
+  job.publish(await measure({ ...order, protocols, onRound: job.publish }, job));
+}
 
 /** Throws if any two runs disagree on a result. */
-export async function measure(plan: Plan, { signal, report }: Task): Promise<Measurement> {
-  const { workload, rivals, repeats, patienceMs = Infinity } = plan;
+export async function measure(plan: Plan, { signal, guards, report }: Task): Promise<Measurement> {
+  const { workload, servers, protocols, repeats, patienceMs = Infinity } = plan;
+  const { group, n } = workload;
+  const [guarded = UNBLINDED] = protocols;
+  const operands = drawOperands(workload);
+  const agree = agreement();
+
+  async function run(
+    engine: Client,
+    protocol: Protocol,
+    count: number,
+    advance = (_: number) => {},
+  ) {
+    const { secret, check } = protocol;
+    const some = firstOperands(operands, count);
+    const onProgress = (done: number, total: number) => advance(done / total);
+    const { value, cost } = await metered((hooks) =>
+      compute(engine, workload, some, { secret, check, signal, onProgress, ...hooks }),
+    );
+    if (count === n || workload.operation !== 'product') agree(value);
+    return cost;
+  }
+
+  async function outsourcing(client: Client, protocol: Protocol): Promise<Method> {
+    await run(client, protocol, Math.min(n, WARM_UP_POWERS));
+    const activity = `on the servers, ${describeProtocol(protocol)}`;
+    return { activity, engine: () => client, protocol, sample: n, runs: [] };
+  }
+
+  /**
+   * A new engine for each run pays for its own tables, as a page that has just opened does. Only a
+   * batch is sampled: a product and a comb cost less for each power as N grows, so scaling them up
+   * would flatter the servers.
+   */
+  async function alone(arithmetic: LocalOptions['arithmetic'], activity: string): Promise<Method> {
+    const engine = () => createLocal({ group, arithmetic });
+    const { ms } = await run(engine(), guarded, Math.min(n, LANES));
+    const affordable = workload.operation === 'batch' ? LANES * Math.ceil(SAMPLE_MS / ms) : n;
+    return { activity, engine, protocol: guarded, sample: Math.min(n, affordable), runs: [] };
+  }
 
   report('Warming up…', 0);
-  const operands = drawOperands(workload);
-  const few = firstOperands(operands, plan.warmUpPowers ?? DEFAULT_WARM_UP_POWERS);
-  for (const rival of rivals) await outsource(workload, rival, few, signal);
-  const sample = await warmUpLocally(plan, operands, signal);
-
-  const agree = agreement();
-  const local: { ms: number; sample: number }[] = [];
-  const outsourced = rivals.map((rival) => ({ ...rival, runs: [] as Run[] }));
-  let step = 0;
-  const nextStep = (activity: string) => {
-    const done = step++;
-    const text = `Run ${local.length + 1} of ${repeats}: ${activity}`;
-    const advance = (share: number) =>
-      report(text, (done + share) / (repeats * (rivals.length + 1)));
-    advance(0);
-    return advance;
-  };
+  const client = servers && connect(servers, { group, ...guards });
+  const outsourced: Method[] = [];
+  if (client)
+    for (const protocol of protocols) outsourced.push(await outsourcing(client, protocol));
+  const local = await alone('auto', 'in this browser alone');
+  const bigint = await alone('bigint', 'on plain BigInt');
+  const methods = [...outsourced, local, bigint];
+  const soFar = (): Measurement => ({
+    workload,
+    runs: bigint.runs.length,
+    bigint: figuresOf(bigint),
+    local: figuresOf(local),
+    outsourced: outsourced.map(figuresOf),
+  });
 
   // The methods take turns, so that a drift in the machine's speed touches them all alike.
   const start = performance.now();
-  for (;;) {
-    for (const rival of outsourced) {
-      const advance = nextStep(`on the servers, ${describeProtocol(rival.protocol)}`);
-      const { results, ...run } = await outsource(workload, rival, operands, signal, advance);
-      agree(results);
-      rival.runs.push(run);
+  for (let round = 0; round < repeats && performance.now() - start < patienceMs; round++) {
+    for (const [index, { activity, engine, protocol, sample, runs }] of methods.entries()) {
+      const advance = (share: number) =>
+        report(
+          `Run ${round + 1} of ${repeats}: ${activity}`,
+          (round + (index + share) / methods.length) / repeats,
+        );
+      advance(0);
+      const cost = await run(engine(), protocol, sample, advance);
+      runs.push({ ...cost, ms: (cost.ms * n) / sample });
     }
-    const advance = nextStep('in this browser');
-    const { value, ms } = await alone(plan, firstOperands(operands, sample), signal, advance);
-    agree(value);
-    local.push({ ms: (ms * workload.n) / sample, sample });
-
-    const measurement = {
-      workload,
-      runs: local.length,
-      local: medianRun(local),
-      outsourced: outsourced.map(({ protocol, runs }) => ({ protocol, ...medianRun(runs) })),
-    };
-    plan.onRound?.(measurement);
-    if (local.length === repeats || performance.now() - start > patienceMs) return measurement;
+    plan.onRound?.(soFar());
   }
+  if (!servers) return soFar();
+
+  report('Letting the client choose…', 1);
+  const chooser = connect(servers, { group, ...guards, outsource: 'when-faster' });
+  await chooser.prepare({ signal });
+  return { ...soFar(), chosen: await run(chooser, guarded, n) };
 }
 
-type Run = { ms: number } & Statistics;
-
-async function outsource(
-  workload: Workload,
-  { client, protocol }: Rival,
-  operands: Operands,
-  signal: AbortSignal,
-  advance?: (share: number) => void,
-): Promise<Run & { results: bigint[] }> {
-  let statistics!: Statistics;
-  const { value, ms } = await timed(() =>
-    compute(client, workload, operands, {
-      ...protocol,
-      signal,
-      onProgress: (done, total) => advance?.(done / total),
-      onStatistics: (reported) => {
-        statistics = reported;
-      },
-    }),
-  );
-  return { ...statistics, ms, results: value };
+function figuresOf({ runs, sample, protocol }: Method): Figures {
+  return { ...medianRun(runs), sample, protocol };
 }
 
-/**
- * A new engine pays for its own tables, as a page that has just opened does. It is told what is
- * secret, so it takes the same steps for every value, as a voting client must.
- */
-function alone(
-  { workload, rivals }: Plan,
-  operands: Operands,
-  signal: AbortSignal,
-  advance?: (share: number) => void,
-) {
-  const engine = createLocal({ group: workload.group });
-  const secret = rivals[0]?.protocol.secret ?? 'none';
-  const onProgress = (done: number, total: number) => advance?.(done / total);
-  return timed(() => compute(engine, workload, operands, { secret, signal, onProgress }));
-}
-
-/**
- * Returns how many powers to compute locally. Only a batch is sampled: a product and a comb cost
- * less for each power as N grows, so scaling them up would flatter the servers.
- */
-async function warmUpLocally(plan: Plan, operands: Operands, signal: AbortSignal): Promise<number> {
-  const { workload, sampleMs = DEFAULT_SAMPLE_MS } = plan;
-  const two = firstOperands(operands, 2);
-  const { ms } = await alone(plan, two, signal);
-  if (workload.operation !== 'batch') return workload.n;
-  const affordable = Math.round((sampleMs * two.exponents.length) / ms);
-  return Math.min(workload.n, Math.max(affordable, 2));
-}
-
-/** Compares each list of results with the first, as far as it goes. */
+/** Compares each result with the first that was given for its place. */
 function agreement(): (results: bigint[]) => void {
-  let first: bigint[] | undefined;
+  const known: bigint[] = [];
   return (results) => {
-    first ??= results;
-    const index = results.findIndex((result, i) => result !== first?.[i]);
-    if (index >= 0) throw new Mismatch(`Result ${index + 1} differs between two runs.`);
+    for (const [index, result] of results.entries()) {
+      known[index] ??= result;
+      if (known[index] !== result)
+        throw new Mismatch(`Result ${index + 1} differs between two runs.`);
+    }
   };
 }

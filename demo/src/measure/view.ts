@@ -1,6 +1,6 @@
 import { Failure } from '../failure';
 import { describeCheck, describeProtocol } from '../protocol';
-import { readCheck, readCount, readGroup, readProtocol, readWorkload } from '../settings/read';
+import { readCount, readGroup, readProtocol, readWorkload } from '../settings/read';
 import { type Settings, setting } from '../settings/store';
 import { showLive } from '../settings/view';
 import { plural } from '../ui/format';
@@ -39,15 +39,17 @@ async function runBallot(run: Run, kind: BallotKind): Promise<void> {
   const order = { kind, ...readBallot(run.settings), servers: await run.servers() };
   const subject =
     `the powers of a ${SYSTEMS[kind].name} ballot: ${plural(order.selections, 'selection')}, ` +
-    `${bitLength(order.choice.group.p)} bits, ${describeCheck(order.check)}`;
-  await run.compute('measureBallot', order, (races) =>
-    waitResult(races, subject, 'The results are equal'),
+    `${bitLength(order.choice.group.p)} bits, ${describeCheck(order.protocol.check)}`;
+  await run.compute('measureBallot', order, (waits) =>
+    waitResult(waits, order.servers, subject, 'The results are equal'),
   );
 }
 
 async function runPowers(run: Run): Promise<void> {
   const order = { ...readPowers(run.settings), servers: await run.servers() };
-  await run.compute('measurePowers', order, powersResult);
+  await run.compute('measurePowers', order, (measurement) =>
+    powersResult(measurement, order.servers),
+  );
 }
 
 function readKind(settings: Settings): BallotKind | undefined {
@@ -66,7 +68,7 @@ function readBallot(settings: Settings) {
   return {
     choice: { ...choice, group: { p, q, g } },
     selections: readCount(settings, 'selections'),
-    check: readCheck(settings),
+    protocol: readProtocol(settings, 'both'),
     repeats: readCount(settings, 'repeats'),
   };
 }

@@ -4,8 +4,9 @@ import { type Check, groups, type Secret } from 'twinexp';
 import { invalid } from '../failure';
 import type { GroupChoice } from '../group';
 import type { Protocol } from '../protocol';
+import { plural } from '../ui/format';
 import { bitLength, type Operation, type Workload } from '../workload';
-import type { SettingName } from './names';
+import { SERVER_SETTINGS, type ServerSetting, type SettingName } from './names';
 import { type Radix, readPasted } from './pasted';
 import type { Settings } from './store';
 
@@ -63,6 +64,30 @@ export function readCheck(settings: Settings): Check {
   return check === 'verify' || check === 'none' ? check : { challenges: readCount(settings, 'c') };
 }
 
-export function readProtocol(settings: Settings): Protocol {
-  return { secret: settings('secret') as Secret, check: readCheck(settings) };
+/** A ballot passes its own `secret`. */
+export function readProtocol(settings: Settings, secret = settings('secret') as Secret): Protocol {
+  const check = readCheck(settings);
+  const hasOneServer = usedServers(settings).length === 1;
+  if (hasOneServer && check !== 'verify') {
+    const remedy = 'Set “Check” to Verification, or name a second server.';
+    if (check !== 'none') throw invalid('check', `Challenges need two servers. ${remedy}`);
+    if (secret === 'exponent' || secret === 'both') {
+      throw invalid('check', `With one server, secret exponents are always verified. ${remedy}`);
+    }
+  }
+  return { secret, check, hasOneServer };
+}
+
+/** The fields that hold an address. */
+export function usedServers(settings: Settings): ServerSetting[] {
+  return SERVER_SETTINGS.filter((field) => settings(field) !== '');
+}
+
+export function readShares(settings: Settings): number {
+  const { length } = usedServers(settings);
+  if (length === 0) throw invalid('server1', 'Give the address of at least one server.');
+  const shares = Number(settings('shares') || length);
+  if (shares <= length) return shares;
+  const message = `${shares} shares need as many servers, and you have named ${plural(length, 'server')}.`;
+  throw invalid('shares', message);
 }

@@ -40,6 +40,15 @@ export function onChange(listener: () => void): void {
   listener();
 }
 
+/** Edits settings as the visitor would. */
+export function change(texts: Partial<Record<SettingName, string>>): void {
+  for (const field of fields) {
+    const text = texts[field.name as SettingName];
+    if (text !== undefined) write(field, text);
+  }
+  commit([]);
+}
+
 export function takeSnapshot(): Snapshot {
   const texts = new Map(fields.map(({ name }) => [name, textOf(name)]));
   const read = new Set<SettingName>();

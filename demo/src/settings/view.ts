@@ -6,7 +6,7 @@ import { catchRate } from '../protocol';
 import { byId, type Content, element } from '../ui/dom';
 import { formatPercent, shorten } from '../ui/format';
 import { clearInvalid } from './fields';
-import { readCheck } from './read';
+import { readCheck, usedServers } from './read';
 import { bindToAddress, currentScreen, ignoredInLink, onChange, setting } from './store';
 
 export function setUpSettings(): void {
@@ -36,6 +36,7 @@ function conditions(): Record<string, boolean> {
   const screen = currentScreen();
   const preset = screen === 'sweep' ? setting('preset') : undefined;
   const work = screen === 'measure' ? setting('work') : undefined;
+  const servers = usedServers(setting);
   return {
     [screen]: true,
     powers: work === 'powers' || preset === 'settings',
@@ -43,7 +44,11 @@ function conditions(): Record<string, boolean> {
     grid: preset === 'famodulus',
     custom: setting('group') === 'custom',
     challenges: setting('check') === 'challenges',
-    'nothing-secret': setting('secret') === 'none',
+    'nothing-secret': setting('secret') === 'none' && servers.length > 1,
+    'local-pair':
+      `${servers}` === 'server1,server2' && /^http:\/\/127\.0\.0\.1:\d+$/.test(setting('server2')),
+    'fourth-server': servers.includes('server3') || servers.includes('server4'),
+    shares: servers.length > 2 || setting('shares') !== '',
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Measurement, Outsourced } from '../measure/measure';
+import type { Figures, Measurement } from '../measure/measure';
 
 export interface Point {
   n: number;
@@ -18,7 +18,7 @@ export function breakEven(points: Point[]): number | undefined {
 }
 
 export function speedupOf({ local, outsourced }: Measurement, method: number): number {
-  return local.ms / (outsourced[method] as Outsourced).ms;
+  return local.ms / (outsourced[method] as Figures).ms;
 }
 
 export function breakEvenOf(points: Measurement[], method: number): number | undefined {

@@ -1,4 +1,4 @@
-export type Row = Record<string, string | number>;
+export type Row = Record<string, string | number | boolean>;
 
 /** RFC 4180, with the first row's keys as the header. */
 export function toCsv(rows: Row[]): string {
@@ -8,8 +8,8 @@ export function toCsv(rows: Row[]): string {
 }
 
 /** A spreadsheet runs a cell that starts like a formula, quoted or not. An apostrophe stops it. */
-function escapeCell(cell: string | number): string {
-  if (typeof cell === 'number') return `${cell}`;
+function escapeCell(cell: Row[string]): string {
+  if (typeof cell !== 'string') return `${cell}`;
   // Where the list separator is a semicolon or a tab, a cell can start after one of those too.
   const text = cell.replace(/(?<=^|[;\t\r\n])(?=[\s"]*[=+\-@])/g, "'");
   return /[",;\s]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;

@@ -1,73 +1,94 @@
-import type { Measurement, Outsourced } from '../measure/measure';
-import { BROWSER_ALONE, describeProtocol } from '../protocol';
-import type { ServerPair } from '../servers/pair';
+import type { Figures, Measurement } from '../measure/measure';
+import { BROWSER_ALONE, describeProtocol, PLAIN_BIGINT } from '../protocol';
+import type { Servers } from '../servers/servers';
+import { SERVER_SETTINGS } from '../settings/names';
 import { setting } from '../settings/store';
+import { choiceOf } from '../ui/choice';
 import { element } from '../ui/dom';
 import { bitLength } from '../workload';
 import { breakEvenOf } from './break-even';
 import { type Row, toCsv } from './csv';
 import type { MeasuredCurve } from './sweep';
 
-/** Where a sweep ran, as it was at the start. */
+/** Where a sweep ran, as it was at the start, and whether it has reached its last point. */
 export interface Origin {
-  servers: ServerPair | undefined;
+  servers: Servers | undefined;
   link: string;
+  complete: boolean;
 }
 
 export function exportButtons(curves: MeasuredCurve[], origin: Origin): HTMLElement {
+  const name = origin.complete ? 'twinexp-sweep' : 'twinexp-sweep-incomplete';
   const rows = () => curves.flatMap((curve) => rowsOf(curve, origin));
   const json = () => `${JSON.stringify(rows(), null, 2)}\n`;
   return element(
     'div',
     { class: 'actions' },
-    downloadButton('Export CSV', 'twinexp-sweep.csv', 'text/csv', () => toCsv(rows())),
-    downloadButton('Export JSON', 'twinexp-sweep.json', 'application/json', json),
+    downloadButton('Export CSV', `${name}.csv`, 'text/csv', () => toCsv(rows())),
+    downloadButton('Export JSON', `${name}.json`, 'application/json', json),
   );
 }
 
 /** One row for each method at each point. */
-function rowsOf({ choice, points }: MeasuredCurve, { servers, link }: Origin): Row[] {
+function rowsOf({ choice, points }: MeasuredCurve, { servers, link, complete }: Origin): Row[] {
   const context = {
-    ...(servers && {
-      server1: servers.urls[0],
-      backend1: servers.backends[0],
-      server2: servers.urls[1],
-      backend2: servers.backends[1],
-    }),
+    ...(servers && columnsOf(servers)),
     // The device's name is no input to the sweep, so it may be typed afterwards.
     device: setting('device'),
     browser: navigator.userAgent,
     group: choice.name,
   };
-  return points.flatMap((point) => [
-    { ...figuresOf(point, point.local), ...context, breakEvenN: '', link },
-    ...point.outsourced.map((run, method) => {
-      const breakEvenN = breakEvenOf(points, method) ?? '';
-      return { ...figuresOf(point, run), ...context, breakEvenN, link };
-    }),
-  ]);
+  return points.flatMap((point) => {
+    const row = (method: string, figures: Figures, breakEvenN?: number): Row => ({
+      ...figuresOf(point, method, figures),
+      ...context,
+      whenFaster: point.chosen ? choiceOf(point.chosen) : '',
+      breakEvenN: breakEvenN ?? '',
+      complete,
+      link,
+    });
+    return [
+      row(PLAIN_BIGINT, point.bigint),
+      row(BROWSER_ALONE, point.local),
+      ...point.outsourced.map((figures, method) =>
+        row(describeProtocol(figures.protocol), figures, breakEvenOf(points, method)),
+      ),
+    ];
+  });
 }
 
-function figuresOf(point: Measurement, run: Measurement['local'] | Outsourced): Row {
-  const { workload, runs, local } = point;
-  const cost = 'protocol' in run ? run : undefined;
+function columnsOf({ list, shares }: Servers): Row {
+  const pairs = list.flatMap(({ field, url, backend }) => [
+    [field, url],
+    [`backend${SERVER_SETTINGS.indexOf(field) + 1}`, backend],
+  ]);
+  return { ...Object.fromEntries(pairs), shares };
+}
+
+function figuresOf({ workload, runs, local }: Measurement, method: string, figures: Figures): Row {
+  const { arithmetic, requests, roundTrips, bytesSent, bytesReceived } = figures;
+  // The phases are those of outsourcing. The client books local work as checking.
+  const phase = (ms: number) => (requests > 0 ? round(ms) : 0);
   return {
     modulusBits: bitLength(workload.group.p),
     exponentBits: workload.exponentBits,
     operation: workload.operation,
     n: workload.n,
-    method: cost ? describeProtocol(cost.protocol) : BROWSER_ALONE,
-    powersComputed: 'sample' in run ? run.sample : workload.n,
+    method,
+    arithmetic,
+    powersComputed: figures.sample,
     runs,
-    medianMs: round(run.ms),
-    minMs: round(run.minMs),
-    maxMs: round(run.maxMs),
-    speedup: Number((local.ms / run.ms).toPrecision(4)),
-    blindingMs: round(cost?.blindingMs ?? 0),
-    waitingMs: round(cost?.waitingMs ?? 0),
-    checkingMs: round(cost?.checkingMs ?? 0),
-    bytesSent: cost?.bytesSent ?? 0,
-    bytesReceived: cost?.bytesReceived ?? 0,
+    medianMs: round(figures.ms),
+    minMs: round(figures.minMs),
+    maxMs: round(figures.maxMs),
+    speedup: Number((local.ms / figures.ms).toPrecision(4)),
+    blindingMs: phase(figures.blindingMs),
+    waitingMs: phase(figures.waitingMs),
+    checkingMs: phase(figures.checkingMs),
+    requests,
+    roundTrips,
+    bytesSent,
+    bytesReceived,
   };
 }
 

@@ -1,5 +1,7 @@
+import { Failure } from '../failure';
 import { describeProtocol, UNBLINDED } from '../protocol';
-import { namedGroup, readGroup, readProtocol, readWorkload } from '../settings/read';
+import { SERVER_SETTINGS } from '../settings/names';
+import { namedGroup, readGroup, readProtocol, readWorkload, usedServers } from '../settings/read';
 import type { Settings } from '../settings/store';
 import { bitLength, randomOfLength } from '../workload';
 import type { Curve, Grid } from './sweep';
@@ -48,17 +50,23 @@ export const presets = {
       'with nothing secret. It can take minutes. At 3072 bits the authors of famodulus reported ' +
       'speed-ups of 13 unchecked and 7.8 checked, against a library from before BigInt. The ' +
       'baseline here is far faster, so the same ratio is harder to reach.',
-    grid: () => ({
-      curves: (['modp1024', 'modp2048', 'modp3072'] as const)
-        .map(namedGroup)
-        .map((choice) => batches(choice, bitLength(choice.group.p) - 1, [50, 100, 500, 1000])),
-      protocols: [{ secret, check: { challenges: 1 } }, { secret, check: 'none' }, UNBLINDED],
-    }),
+    grid(settings) {
+      if (usedServers(settings).length === 1) {
+        const fields = SERVER_SETTINGS.slice(0, 2).filter((field) => !settings(field));
+        throw new Failure('The famodulus grid has challenges, which need two servers.', { fields });
+      }
+      return {
+        curves: (['modp1024', 'modp2048', 'modp3072'] as const)
+          .map(namedGroup)
+          .map((choice) => batches(choice, bitLength(choice.group.p) - 1, [50, 100, 500, 1000])),
+        protocols: [{ secret, check: { challenges: 1 } }, { secret, check: 'none' }, UNBLINDED],
+      };
+    },
   },
 
   sizes: {
     about:
-      "One power in this browser, at NIST's sizes for discrete logarithms and then at those of " +
+      "One power on BigInt and on the kernel, at NIST's sizes for discrete logarithms and then at those of " +
       'RSA with the Chinese remainder theorem. The moduli are random odd numbers. No server is used.',
     grid: () => ({
       curves: [...NIST_SIZES, ...RSA_CRT_SIZES].map(([modulusBits, exponentBits]) => {

@@ -1,14 +1,17 @@
-import type { Measurement, Outsourced } from '../measure/measure';
-import { BROWSER_ALONE, describeProtocol, type Protocol } from '../protocol';
+import type { Figures, Measurement } from '../measure/measure';
+import { BROWSER_ALONE, describeProtocol, PLAIN_BIGINT, type Protocol } from '../protocol';
 import { chart, type Series } from '../ui/chart';
+import { choiceOf } from '../ui/choice';
+import { describeArithmetic } from '../ui/comparison';
 import { element } from '../ui/dom';
 import { capitalise, formatNumber, formatRatio, formatTime, plural } from '../ui/format';
 import type { Result } from '../ui/panel';
-import { type Bar, bars, card, note, table } from '../ui/widgets';
+import { card, note, table } from '../ui/widgets';
 import { bitLength, OPERATIONS } from '../workload';
 import { breakEvenOf, speedupOf } from './break-even';
 import type { MeasuredCurve } from './sweep';
 
+const BIGINT = capitalise(PLAIN_BIGINT);
 const ALONE = capitalise(BROWSER_ALONE);
 
 const nameOf = (protocol: Protocol) => capitalise(describeProtocol(protocol));
@@ -30,7 +33,9 @@ export function againstN(curves: MeasuredCurve[], protocols: Protocol[]): Result
         note(
           describeMethod(points),
           ` The results were equal at the ${plural(points.length, 'point')} shown.`,
-          points.some(isSampled) && ' *\u00a0Scaled up from a sample.',
+          points.some((point) =>
+            [point.bigint, point.local].some((way) => isSampled(way, point)),
+          ) && ' *\u00a0Scaled up from a sample.',
         ),
       );
     }),
@@ -40,17 +45,17 @@ export function againstN(curves: MeasuredCurve[], protocols: Protocol[]): Result
 /** The browser alone. */
 export function bySize(curves: MeasuredCurve[]): Result {
   const points = curves.flatMap((curve) => curve.points);
-  const rows = points.map(
-    (point): Bar => ({
-      label: sizeOf(point),
-      value: element('strong', {}, formatTime(point.local.ms)),
-      segments: [['amber', point.local.ms]],
-    }),
-  );
+  const rows = points.map((point) => [
+    sizeOf(point),
+    formatTime(point.bigint.ms),
+    formatTime(point.local.ms),
+    formatRatio(point.bigint.ms / point.local.ms),
+  ]);
+  const times = table('Times by size', ['Size', BIGINT, ALONE, 'Gain'], rows);
   const title = 'One power in this browser, by the length of modulus and exponent';
   return {
     summary: `The sweep has timed ${plural(points.length, 'size')}.`,
-    content: [card(title, bars(...rows), note(describeMethod(points)))],
+    content: [card(title, times, note(describeMethod(points)))],
   };
 }
 
@@ -67,6 +72,11 @@ function describeBreakEven(points: Measurement[]): string {
 }
 
 function describeMethod(points: Measurement[]): string {
+  const arithmetics = new Set(points.map(({ local }) => describeArithmetic(local)));
+  return `${describeRuns(points)} The browser alone computes ${[...arithmetics].join(', or ')}.`;
+}
+
+function describeRuns(points: Measurement[]): string {
   const runs = points.map((point) => point.runs);
   const [least, most] = [Math.min(...runs), Math.max(...runs)];
   if (most === 1) return 'One run at each point.';
@@ -82,7 +92,7 @@ function charts(points: Measurement[], protocols: Protocol[]): HTMLElement {
     protocols.map(
       (protocol, method): Series => ({
         label: nameOf(protocol),
-        colour: method === 0 ? 'accent' : protocol.secret === 'none' ? 'grey' : 'teal',
+        colour: method === 0 ? 'accent' : protocol.secret === 'none' ? 'rose' : 'teal',
         values: points.map((point) => value(point, method)),
       }),
     );
@@ -103,10 +113,11 @@ function charts(points: Measurement[], protocols: Protocol[]): HTMLElement {
     'div',
     { class: 'columns wide' },
     plot('Time', formatTime, [
+      { label: BIGINT, colour: 'grey', values: points.map(({ bigint }) => bigint.ms) },
       { label: ALONE, colour: 'amber', values: points.map(({ local }) => local.ms) },
-      ...lines((point, method) => (point.outsourced[method] as Outsourced).ms),
+      ...lines((point, method) => (point.outsourced[method] as Figures).ms),
     ]),
-    plot('Speed-up', (ratio) => `${formatNumber(ratio)}×`, [
+    plot('Speed-up over the browser alone', (ratio) => `${formatNumber(ratio)}×`, [
       { label: ALONE, colour: 'amber', values: counts.map(() => 1), isReference: true },
       ...lines(speedupOf),
     ]),
@@ -116,16 +127,19 @@ function charts(points: Measurement[], protocols: Protocol[]): HTMLElement {
 function pointTable(points: Measurement[], protocols: Protocol[]): HTMLElement {
   const rows = points.map((point) => [
     plural(point.workload.n, 'power'),
-    `${isSampled(point) ? '*\u00a0' : ''}${formatTime(point.local.ms)}`,
+    ...[point.bigint, point.local].map(
+      (way) => `${isSampled(way, point) ? '*\u00a0' : ''}${formatTime(way.ms)}`,
+    ),
     ...point.outsourced.map(({ ms }, method) => {
       const speedup = element('small', {}, `\u00a0${formatRatio(speedupOf(point, method))}`);
       return element('span', {}, formatTime(ms), speedup);
     }),
+    point.chosen && choiceOf(point.chosen),
   ]);
   const name = `Times and speed-ups at ${sizeOf(points[0] as Measurement)}`;
-  return table(name, ['N', ALONE, ...protocols.map(nameOf)], rows);
+  return table(name, ['N', BIGINT, ALONE, ...protocols.map(nameOf), "'when-faster' picks"], rows);
 }
 
-function isSampled({ local, workload }: Measurement): boolean {
-  return local.sample < workload.n;
+function isSampled({ sample }: Figures, { workload }: Measurement): boolean {
+  return sample < workload.n;
 }

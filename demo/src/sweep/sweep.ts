@@ -1,7 +1,7 @@
 import { type GroupChoice, testGroup } from '../group';
 import { type Measurement, measure } from '../measure/measure';
 import type { Protocol } from '../protocol';
-import { connect, type ServerPair } from '../servers/pair';
+import type { Servers } from '../servers/servers';
 import type { Job } from '../task';
 import { describeWorkload, type Workload } from '../workload';
 
@@ -18,7 +18,7 @@ export interface Grid {
 }
 
 export interface SweepOrder extends Grid {
-  servers: ServerPair | undefined;
+  servers: Servers | undefined;
   repeats: number;
 }
 
@@ -30,24 +30,26 @@ export interface MeasuredCurve {
 /** A point that has taken this long is steady enough without further repeats. */
 const PATIENCE_MS = 1_500;
 
+export function countPoints({ curves }: Grid): number {
+  return curves.flatMap(({ workloads }) => workloads).length;
+}
+
 /** Publishes each point as it comes, so that a sweep which stops early keeps what it has. */
 export async function sweep(order: SweepOrder, job: Job<MeasuredCurve[]>): Promise<void> {
   const { servers, curves, protocols, repeats } = order;
-  const total = curves.flatMap(({ workloads }) => workloads).length;
+  const total = countPoints(order);
   const measured: MeasuredCurve[] = [];
   let done = 0;
 
   for (const { choice, workloads } of curves) {
-    for (const { check } of protocols) testGroup(choice, check, job);
-    const client = servers && connect(servers, choice.group);
-    const rivals = client ? protocols.map((protocol) => ({ client, protocol })) : [];
+    for (const protocol of protocols) testGroup(choice, protocol, job);
     const points: Measurement[] = [];
     measured.push({ choice, points });
     for (const workload of workloads) {
       const activity = `Point ${done + 1} of ${total}: ${describeWorkload(workload)}`;
       const report = (_: string, share: number) => job.report(activity, (done + share) / total);
-      const plan = { workload, rivals, repeats, patienceMs: PATIENCE_MS };
-      points.push(await measure(plan, { signal: job.signal, report }));
+      const plan = { workload, servers, protocols, repeats, patienceMs: PATIENCE_MS };
+      points.push(await measure(plan, { ...job, report }));
       done++;
       job.publish(measured);
     }

@@ -5,6 +5,7 @@ import { setUpPanel } from '../ui/panel';
 import { exportButtons } from './export';
 import { type Preset, presets } from './presets';
 import { againstN, bySize } from './results';
+import { countPoints } from './sweep';
 
 const presetOf = (settings: Settings): Preset =>
   presets[settings('preset') as keyof typeof presets];
@@ -17,7 +18,9 @@ export function setUpSweep(): void {
     const servers = grid.protocols.length > 0 ? await run.servers() : undefined;
     await run.compute('sweep', { ...grid, servers, repeats }, (curves) => {
       const { summary, content } = servers ? againstN(curves, grid.protocols) : bySize(curves);
-      return { summary, content: [...content, exportButtons(curves, { servers, link: run.link })] };
+      const complete = curves.flatMap(({ points }) => points).length === countPoints(grid);
+      const origin = { servers, link: run.link, complete };
+      return { summary, content: [...content, exportButtons(curves, origin)] };
     });
   });
 }

@@ -1,17 +1,32 @@
-// How every screen words and draws "outsourced against the browser alone".
+// How every screen words and draws the three ways: plain BigInt, the kernel, the servers.
 
-import type { Traffic } from '../servers/log';
-import type { Phases, Spread } from '../timing';
+import type { Statistics } from 'twinexp';
+import type { Servers } from '../servers/servers';
+import type { Cost, Spread } from '../timing';
 import { element } from './dom';
-import { formatBytes, formatRatio, formatTime } from './format';
-import { type Bar, card, facts, note, swatch } from './widgets';
+import { formatRatio, formatTime, plural } from './format';
+import { type Bar, card, columns, facts, note, swatch } from './widgets';
 
 /** Two times within this factor of each other are a tie: runs differ by as much. */
 const TIE = 1.05;
 const MOBILE_BITS_PER_MS = 10_000;
 const MOBILE_ROUND_TRIP_MS = 50;
 
-export function winnerAt(speedup: number): 'servers' | 'browser' | 'tie' {
+const ARITHMETIC: Record<Statistics['arithmetic'], string> = {
+  'wasm-fma': 'on the WebAssembly kernel with fused multiply-add, wasm-fma',
+  wasm: 'on the plain WebAssembly kernel, wasm',
+  bigint: 'on BigInt too, since no kernel runs here',
+};
+
+export type Figure = Cost & Spread & { remark?: string };
+
+export interface ThreeWays {
+  bigint: Figure;
+  local: Figure;
+  outsourced: Figure;
+}
+
+function winnerAt(speedup: number): 'servers' | 'browser' | 'tie' {
   if (speedup >= TIE) return 'servers';
   return speedup <= 1 / TIE ? 'browser' : 'tie';
 }
@@ -36,6 +51,46 @@ export function headline(speedup: number, detail: string): HTMLElement {
   );
 }
 
+export function describeServers({ list, shares }: Servers): string {
+  if (list.length === 1) return 'one server';
+  const spares = list.length - shares;
+  return `${shares} servers${spares > 0 ? ` and ${plural(spares, 'spare')}` : ''}`;
+}
+
+export function describeArithmetic({ arithmetic }: Pick<Cost, 'arithmetic'>): string {
+  return ARITHMETIC[arithmetic];
+}
+
+export function threeBars({ bigint, local, outsourced }: ThreeWays, servers: Servers): Bar[] {
+  const bar = (label: string, figure: Figure, detail: string, segments: Bar['segments']) => ({
+    label,
+    detail: figure.remark ? `${detail}, ${figure.remark}` : detail,
+    value: timeOf(figure),
+    segments,
+  });
+  const { requests, roundTrips, blindingMs, waitingMs, checkingMs } = outsourced;
+  return [
+    bar('Plain BigInt', bigint, 'with no WebAssembly', [['grey', bigint.ms]]),
+    bar('Browser alone', local, describeArithmetic(local), [['amber', local.ms]]),
+    bar(
+      `With ${describeServers(servers)}`,
+      outsourced,
+      requests > 0 ? plural(roundTrips, 'round trip') : 'nothing was worth sending',
+      [
+        ['teal', blindingMs],
+        ['accent', waitingMs],
+        ['rose', checkingMs],
+      ],
+    ),
+  ];
+}
+
+/** What each part gains. */
+export function describeGains({ bigint, local, outsourced }: ThreeWays): string {
+  const [alone, helped] = [local, outsourced].map(({ ms }) => formatRatio(bigint.ms / ms));
+  return `Against plain BigInt, the browser alone is ${alone} as fast, and outsourcing ${helped}.`;
+}
+
 /** A median, with the range of the runs if they differ. */
 export function timeOf({ ms, minMs, maxMs }: { ms: number } & Spread): HTMLElement {
   const [least, most] = [formatTime(minMs), formatTime(maxMs)];
@@ -51,43 +106,40 @@ export function describeRuns(runs: number): string {
   return runs > 1 ? `Median and range of ${runs} runs` : 'One run';
 }
 
-export function phasesOf({ blindingMs, waitingMs, checkingMs }: Phases): Bar['segments'] {
-  return [
-    ['teal', blindingMs],
-    ['accent', waitingMs],
-    ['rose', checkingMs],
-  ];
-}
-
-export function timeCard({ blindingMs, waitingMs, checkingMs }: Phases): HTMLElement {
-  return card(
-    'Where the time went',
-    facts(
-      [swatch('teal', 'Blinding'), formatTime(blindingMs)],
-      [swatch('accent', 'Waiting'), formatTime(waitingMs)],
-      [swatch('rose', 'Checking'), formatTime(checkingMs)],
+/** Where an outsourced run's time went, what it sent, and what that would cost on a mobile link. */
+export function costCards({ local, outsourced }: ThreeWays, trafficTitle: string): HTMLElement {
+  const { blindingMs, waitingMs, checkingMs, roundTrips, requests, bytesSent, bytesReceived } =
+    outsourced;
+  return columns(
+    card(
+      'Where the time went',
+      facts(
+        [swatch('teal', 'Blinding'), formatTime(blindingMs)],
+        [swatch('accent', 'Waiting'), formatTime(waitingMs)],
+        [swatch('rose', 'Checking'), formatTime(checkingMs)],
+      ),
     ),
-  );
-}
-
-export function trafficCard(title: string, traffic: Traffic): HTMLElement {
-  return card(
-    title,
-    facts(
-      ['Round trips', `${traffic.roundTrips}`],
-      ['Requests', `${traffic.requests}`],
-      ['Sent', formatBytes(traffic.bytesSent)],
-      ['Received', formatBytes(traffic.bytesReceived)],
+    card(
+      trafficTitle,
+      facts(
+        ['Round trips', `${roundTrips}`],
+        ['Requests', `${requests}`],
+        ['Sent', plural(bytesSent, 'byte')],
+        ['Received', plural(bytesReceived, 'byte')],
+      ),
     ),
+    mobileCard(local.ms, outsourced),
   );
 }
 
 /** An estimate, which takes the link that was measured to cost nothing. */
-export function mobileCard(localMs: number, outsourcedMs: number, traffic: Traffic): HTMLElement {
+function mobileCard(
+  localMs: number,
+  { ms, bytesSent, bytesReceived, roundTrips }: Cost,
+): HTMLElement {
   const addedMs =
-    (8 * (traffic.bytesSent + traffic.bytesReceived)) / MOBILE_BITS_PER_MS +
-    traffic.roundTrips * MOBILE_ROUND_TRIP_MS;
-  const speedup = localMs / (outsourcedMs + addedMs);
+    (8 * (bytesSent + bytesReceived)) / MOBILE_BITS_PER_MS + roundTrips * MOBILE_ROUND_TRIP_MS;
+  const speedup = localMs / (ms + addedMs);
   const remark = { servers: '', browser: ', local wins', tie: ', a tie' }[winnerAt(speedup)];
   return card(
     'Mobile link, estimated',

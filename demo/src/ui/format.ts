@@ -39,9 +39,9 @@ export function shorten(text: string): string {
   return text.length > 40 ? `${text.slice(0, 39)}…` : text;
 }
 
-/** A short number in decimal, as a visitor would type it. A long one by its outer hex digits. */
+/** In decimal, as a visitor would type it. A long number shows its outer digits. */
 export function abbreviate(value: bigint): string {
   if (value < 0n) return `−${abbreviate(-value)}`;
-  const hex = value.toString(16);
-  return hex.length > 16 ? `0x${hex.slice(0, 6)}…${hex.slice(-4)}` : `${value}`;
+  const digits = `${value}`;
+  return digits.length > 16 ? `${digits.slice(0, 5)}…${digits.slice(-4)}` : digits;
 }

@@ -2,9 +2,9 @@
 // and a failure through this class, and in no other way.
 
 import { asFailure, type Failure } from '../failure';
-import type { ServerPair } from '../servers/pair';
-import { probePair } from '../servers/probe';
-import { statusLines } from '../servers/status';
+import { serversFrom } from '../servers/probe';
+import type { Servers } from '../servers/servers';
+import { probeAll, showBlame } from '../servers/status';
 import { clearInvalid, markInvalid } from '../settings/fields';
 import { onChange, type Settings, type Snapshot, takeSnapshot } from '../settings/store';
 import { inWorker } from '../worker';
@@ -22,7 +22,8 @@ export interface Run {
   /** As they were at the start. The result turns stale when one that was read changes. */
   settings: Settings;
   link: string;
-  servers(): Promise<ServerPair>;
+  /** All must answer, unless the run may use spares. */
+  servers(options?: { mayUseSpares: boolean }): Promise<Servers>;
   /** Runs a job, and shows each output that it publishes. */
   compute<Name extends JobName>(
     name: Name,
@@ -31,6 +32,8 @@ export interface Run {
   ): Promise<void>;
 }
 
+/** In pixels. A result's verdict comes first, and takes no more. */
+const VERDICT_HEIGHT = 320;
 const STALE = 'The settings have changed since this run. Run it again to bring it up to date.';
 
 /** Two runs at once would spoil each other's timings, so a new one cancels the last. */
@@ -96,6 +99,7 @@ class Panel {
       controller.abort();
       this.#setBusy(false);
     }
+    if (this.#result && !this.#alert.isConnected) this.#reveal();
   }
 
   markIfStale(): void {
@@ -110,13 +114,10 @@ class Panel {
     return {
       settings,
       link,
-      servers: async () => {
+      servers: async (options) => {
         this.#report('Contacting the servers…', 0);
-        const pair = await probePair(settings, signal);
-        for (const index of [0, 1] as const) {
-          statusLines[index].showReady(pair.urls[index], pair.backends[index]);
-        }
-        return pair;
+        const probed = await probeAll(settings, signal);
+        return serversFrom(probed, settings, options?.mayUseSpares ?? false);
       },
       compute: (name, input, show) =>
         inWorker(name, input, {
@@ -144,10 +145,16 @@ class Panel {
     this.markIfStale();
   }
 
+  /** On a phone the result starts below the fold, where it would seem that nothing had happened. */
+  #reveal(): void {
+    const { top } = this.#output.getBoundingClientRect();
+    if (top > innerHeight - VERDICT_HEIGHT) this.#output.scrollIntoView();
+  }
+
   #fail({ message, causes: { fields, blame } }: Failure): void {
     // Once a server has lied, nothing that it answered earlier is to be trusted either.
     if (blame?.fault === 'wrong') this.#show(undefined);
-    if (blame) for (const line of statusLines) line.showBlame(blame);
+    if (blame) showBlame(blame);
     if (fields && !this.#snapshot?.isOutdated()) markInvalid(fields, message);
     this.#say('', 'note');
     this.#alert.textContent = message;

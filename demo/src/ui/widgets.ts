@@ -18,8 +18,20 @@ export function paragraph(...content: Content[]): HTMLElement {
   return element('p', {}, ...content);
 }
 
-export function number(value: bigint): HTMLElement {
-  return element('code', {}, abbreviate(value));
+/** A long number opens to show all its digits. */
+export function number(value: bigint, ...label: Content[]): HTMLElement {
+  const short = [element('code', {}, abbreviate(value)), ...label];
+  if (!abbreviate(value).includes('…')) return element('span', {}, ...short);
+  const hex = value.toString(16).replace(/^-?/, '$&0x');
+  return element(
+    'details',
+    {},
+    element('summary', {}, ...short),
+    element('small', {}, 'In decimal'),
+    element('code', { class: 'digits' }, `${value}`),
+    element('small', {}, 'In hexadecimal'),
+    element('code', { class: 'digits' }, hex),
+  );
 }
 
 export function columns(...cards: Content[]): HTMLElement {
@@ -42,8 +54,6 @@ export function facts(...pairs: [term: Content, value: Content][]): HTMLElement 
 }
 
 export interface Bar {
-  /** Starts a group of bars. */
-  heading?: string;
   label: string;
   detail?: string;
   value: Content;
@@ -53,7 +63,7 @@ export interface Bar {
 /** Horizontal bars on one scale. */
 export function bars(...rows: Bar[]): HTMLElement {
   const lengths = rows.map(({ segments }) => segments.reduce((sum, [, part]) => sum + part, 0));
-  const items = rows.map(({ heading, label, detail, value, segments }) => {
+  const items = rows.map(({ label, detail, value, segments }) => {
     const parts = segments.map(([colour, length]) => {
       const part = painted(element('span'), colour);
       part.style.width = `${(100 * length) / Math.max(...lengths)}%`;
@@ -63,7 +73,6 @@ export function bars(...rows: Bar[]): HTMLElement {
     return element(
       'li',
       {},
-      heading && element('h4', {}, heading),
       element('span', {}, label),
       detail && element('small', {}, detail),
       element('span', { class: 'value' }, value),

@@ -1,82 +1,58 @@
-// Times one voter's ballot with the servers and in the browser alone. Each side starts from a new
-// engine, as on a page that has just opened, and nothing is rehearsed.
+// Times one voter's ballot three ways. Each starts from a new engine, as on a page that has just
+// opened, and drafts the ballot before the vote. Nothing is rehearsed.
 
-import {
-  type Check,
-  type Client,
-  createLocal,
-  type EvaluateOptions,
-  type Group,
-  type Intercept,
-} from 'twinexp';
+import { type Client, createLocal, type Group, type Hooks } from 'twinexp';
 import { Mismatch } from '../failure';
-import { type Logged, logged } from '../servers/log';
-import { connect, type ServerPair } from '../servers/pair';
 import type { Task } from '../task';
-import { type Phases, timed } from '../timing';
+import { type Cost, metered } from '../timing';
 
-export interface Voter<T> {
-  /** How many masks to prepare: one for each secret base. */
-  masks: number;
-  /** Must give the same result each time. */
-  cast(engine: Client, options: EvaluateOptions): Promise<T>;
-}
-
-export interface Course {
-  servers: ServerPair;
-  group: Group;
-  check: Check;
-  intercept?: Intercept;
-}
-
-export interface Stage {
-  ms: number;
-  requests: Logged[];
-}
+/** Drafts a ballot, and gives what is left to do after the vote. The result must not vary. */
+export type Voter<T> = (engine: Client, hooks: Hooks) => Promise<(hooks: Hooks) => Promise<T>>;
 
 /** The work before the vote, which runs while the voter reads, and the wait after it. */
 export interface Side {
-  before: Stage;
-  after: Stage & Phases;
+  before: Cost;
+  after: Cost;
 }
 
-export interface Race {
-  local: Side;
-  outsourced: Side;
-}
+export type Race = Record<'bigint' | 'local' | 'outsourced', Side>;
 
-/** Throws unless both sides give the same ballot. */
+/** Throws unless all three ways give the same ballot. */
 export async function race<T>(
   voter: Voter<T>,
-  { servers, group, check, intercept }: Course,
+  client: Client,
+  group: Group,
   { signal, report }: Task,
 ): Promise<{ ballot: T; times: Race }> {
-  async function run(engine: Client, activity: string, start: number) {
-    report(activity, start);
-    const prepare = () => engine.prepare({ masks: voter.masks, signal });
-    const { value: _, ...before } = await logged(servers, () => timed(prepare));
-    const phases: Phases = { blindingMs: 0, waitingMs: 0, checkingMs: 0 };
-    const options: EvaluateOptions = {
-      check,
-      signal,
-      baseInSubgroup: true,
-      onProgress: (done, total) => report(activity, start + done / total / 2),
-      onStatistics(call) {
-        for (const phase of Object.keys(phases) as (keyof Phases)[]) phases[phase] += call[phase];
-      },
-    };
-    const { value, ...after } = await logged(servers, () =>
-      timed(() => voter.cast(engine, options)),
-    );
-    return { value, side: { before, after: { ...after, ...phases } } };
-  }
+  report('With the servers…', 0);
+  const outsourced = await vote(voter, client, signal);
+  report('In this browser alone…', 0.15);
+  const local = await vote(voter, createLocal({ group }), signal);
+  report('On plain BigInt…', 0.35);
+  const bigint = await vote(voter, createLocal({ group, arithmetic: 'bigint' }), signal);
 
-  const outsourced = await run(connect(servers, group, intercept), 'With the servers…', 0);
-  const local = await run(createLocal({ group }), 'In this browser alone…', 0.5);
-  if (serialize(outsourced.value) !== serialize(local.value)) {
-    throw new Mismatch('From the same randomness, the two ballots differ.');
+  if (serialize(local.ballot) !== serialize(bigint.ballot)) {
+    throw new Error("The kernel's ballot differs from BigInt's. This is a bug: please report it.");
   }
-  return { ballot: local.value, times: { local: local.side, outsourced: outsourced.side } };
+  requireEqual(outsourced.ballot, local.ballot);
+  const times = { bigint: bigint.side, local: local.side, outsourced: outsourced.side };
+  return { ballot: local.ballot, times };
+}
+
+export async function vote<T>(
+  voter: Voter<T>,
+  engine: Client,
+  signal: AbortSignal,
+): Promise<{ ballot: T; side: Side }> {
+  const before = await metered((hooks) => voter(engine, { ...hooks, signal }));
+  const after = await metered((hooks) => before.value({ ...hooks, signal }));
+  return { ballot: after.value, side: { before: before.cost, after: after.cost } };
+}
+
+export function requireEqual<T>(outsourced: T, local: T): void {
+  if (serialize(outsourced) !== serialize(local)) {
+    throw new Mismatch('From the same randomness, the ballots differ.');
+  }
 }
 
 function serialize(ballot: unknown): string {

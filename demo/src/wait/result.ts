@@ -1,87 +1,75 @@
-// A voter's wait, alone and outsourced, with the work before the vote shown apart.
+// A voter's wait, three ways, with the work before the vote shown apart.
 
-import { type Traffic, trafficOf } from '../servers/log';
-import { medianRun } from '../timing';
+import type { Servers } from '../servers/servers';
+import { type Cost, medianRun } from '../timing';
+import { choiceParagraph } from '../ui/choice';
 import {
+  costCards,
+  describeGains,
   describeRuns,
   describeSpeedup,
   headline,
-  mobileCard,
-  phasesOf,
-  timeCard,
-  timeOf,
-  trafficCard,
+  type ThreeWays,
+  threeBars,
 } from '../ui/comparison';
 import { element } from '../ui/dom';
 import { formatBytes, formatTime, plural } from '../ui/format';
 import type { Result } from '../ui/panel';
-import { bars, columns, note, paragraph, verdict } from '../ui/widgets';
-import type { Race } from './race';
+import { bars, card, note, paragraph, verdict } from '../ui/widgets';
+import type { Race, Side } from './race';
+
+export interface Waits {
+  races: Race[];
+  /** The wait of a client that chose its own way. */
+  chosen?: Cost;
+}
 
 /** `agreement` says what was compared. */
-export function waitResult(races: Race[], subject: string, agreement: string): Result {
-  const medians = (side: keyof Race) => ({
-    before: medianRun(races.map((race) => race[side].before)),
-    after: medianRun(races.map((race) => race[side].after)),
-  });
-  const [local, outsourced] = [medians('local'), medians('outsourced')];
-  const speedup = local.after.ms / outsourced.after.ms;
-  const localTotal = local.before.ms + local.after.ms;
-  const outsourcedTotal = outsourced.before.ms + outsourced.after.ms;
-  const overall =
-    `With the work before the vote: ${formatTime(localTotal)} alone, ` +
-    `${formatTime(outsourcedTotal)} outsourced. ${describeSpeedup(localTotal / outsourcedTotal)}.`;
-  const traffic = trafficOf(outsourced.after.requests);
-
+export function waitResult(
+  { races, chosen }: Waits,
+  servers: Servers,
+  subject: string,
+  agreement: string,
+): Result {
+  const after = mediansOf(races, 'after');
+  const speedup = after.local.ms / after.outsourced.ms;
   const comparison = element(
     'div',
     { class: 'card' },
-    headline(speedup, `The voter's wait for ${subject}.`),
-    bars(
-      {
-        heading: 'After the vote, while the voter waits',
-        label: 'Browser alone',
-        value: timeOf(local.after),
-        segments: [['amber', local.after.ms]],
-      },
-      {
-        label: 'Outsourced',
-        detail: describeTraffic(traffic),
-        value: timeOf(outsourced.after),
-        segments: phasesOf(outsourced.after),
-      },
-      {
-        heading: 'Before the vote, while the voter reads',
-        label: 'Browser alone',
-        detail: 'nothing to prepare',
-        value: timeOf(local.before),
-        segments: [['amber', local.before.ms]],
-      },
-      {
-        label: 'Outsourced',
-        detail: describeTraffic(trafficOf(outsourced.before.requests)),
-        value: timeOf(outsourced.before),
-        segments: [['grey', outsourced.before.ms]],
-      },
-    ),
-    paragraph(overall),
+    headline(speedup, `The wait after the vote, for ${subject}.`),
+    bars(...threeBars(after, servers)),
+    paragraph(describeGains(after)),
+    chosen && choiceParagraph(chosen),
     verdict(true, agreement),
-    note(
-      `${describeRuns(races.length)}, with no rehearsal. Neither side computes any of the ` +
-        "ballot's own powers before the vote, though either could do some.",
-    ),
-  );
-  const details = columns(
-    timeCard(outsourced.after),
-    trafficCard('Traffic after the vote', traffic),
-    mobileCard(local.after.ms, outsourced.after.ms, traffic),
+    note(`${describeRuns(races.length)}, with no rehearsal. The browser computes in one thread.`),
   );
   return {
-    summary: `After the vote: ${describeSpeedup(speedup)}. ${overall}`,
-    content: [comparison, details],
+    summary: `After the vote: ${describeSpeedup(speedup)}. ${describeGains(after)}`,
+    content: [
+      comparison,
+      costCards(after, 'Traffic after the vote'),
+      draftCard(mediansOf(races, 'before'), after, servers),
+    ],
   };
 }
 
-function describeTraffic({ roundTrips, bytesSent, bytesReceived }: Traffic): string {
-  return `${plural(roundTrips, 'round trip')}, ${formatBytes(bytesSent + bytesReceived)}`;
+function mediansOf(races: Race[], stage: keyof Side): ThreeWays {
+  const of = (way: keyof Race) => medianRun(races.map((race) => race[way][stage]));
+  return { bigint: of('bigint'), local: of('local'), outsourced: of('outsourced') };
+}
+
+function draftCard(before: ThreeWays, after: ThreeWays, servers: Servers): HTMLElement {
+  const { requests, bytesSent, bytesReceived } = before.outsourced;
+  const traffic = `${plural(requests, 'request')}, ${formatBytes(bytesSent + bytesReceived)}`;
+  const outsourced = { ...before.outsourced, remark: requests > 0 ? traffic : undefined };
+  const total = (way: keyof Race) => formatTime(before[way].ms + after[way].ms);
+  return card(
+    'Before the vote, while the voter reads',
+    bars(...threeBars({ ...before, outsourced }, servers)),
+    note(
+      'All three ways draft the ballot: they compute every power that does not need the vote. ' +
+        `A voter who votes at once waits for both parts: ${total('bigint')} on BigInt, ` +
+        `${total('local')} alone and ${total('outsourced')} outsourced.`,
+    ),
+  );
 }

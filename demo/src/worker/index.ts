@@ -1,7 +1,11 @@
 import { Failure } from '../failure';
-import type { Alarms } from '../servers/watchdog';
 import type { Job } from '../task';
 import type { InputOf, JobName, Message, OutputOf } from './jobs';
+
+interface Listener<Output> extends Omit<Job<Output>, 'guards'> {
+  /** Says why the work is held up. An empty text takes that back. */
+  warn(text: string): void;
+}
 
 /** Kept between jobs, so that its code stays compiled and a pasted group is tested only once. */
 let idle: Worker | undefined;
@@ -10,7 +14,7 @@ let idle: Worker | undefined;
 export function inWorker<Name extends JobName>(
   name: Name,
   input: InputOf<Name>,
-  { signal, report, warn, publish }: Job<OutputOf<Name>> & Pick<Alarms, 'warn'>,
+  { signal, report, warn, publish }: Listener<OutputOf<Name>>,
 ): Promise<void> {
   signal.throwIfAborted();
   const worker = idle ?? new Worker(new URL('./main.ts', import.meta.url), { type: 'module' });

@@ -1,35 +1,40 @@
 import { TwinexpError } from 'twinexp';
 import { explain } from '../servers/explain';
-import type { ServerPair } from '../servers/pair';
-import { tapped } from '../servers/tap';
+import { type Servers, serverAt, serverName } from '../servers/servers';
 import { watchdog } from '../servers/watchdog';
 import type { Job } from '../task';
 import { type JobName, jobs, type Message } from './jobs';
 
-type Order = { name: JobName; input: { servers?: ServerPair } };
+type Order = { name: JobName; input: { servers?: Servers } };
 
 addEventListener('message', async ({ data: { name, input } }: MessageEvent<Order>) => {
   const { servers } = input;
   const controller = new AbortController();
   const tell = (message: Message) => controller.signal.aborted || postMessage(message);
+  // A spare or a fallback would save the call, but its time would no longer be the one asked for.
+  const onServerFault = (error: TwinexpError) => controller.abort(error);
+  const onRequest = watchdog({
+    warn(url, trouble) {
+      const server = servers && serverAt(servers, url);
+      tell({
+        type: 'warn',
+        text: server && trouble ? `${serverName(server.field)} ${trouble}` : '',
+      });
+    },
+    giveUp: (server, status) =>
+      onServerFault(new TwinexpError('UNREACHABLE', 'The page gave up.', { server, status })),
+  });
   const job: Job<unknown> = {
     signal: controller.signal,
+    guards: { onRequest, onServerFault },
     report: (activity, share) => tell({ type: 'report', activity, share }),
     publish: (output) => tell({ type: 'publish', output }),
   };
-  const guard = watchdog({
-    warn: (text) => tell({ type: 'warn', text }),
-    giveUp(index) {
-      const server = servers?.urls[index] as string;
-      controller.abort(new TwinexpError('UNREACHABLE', 'No answer.', { server }));
-    },
-  });
-  const work = () => jobs[name](input as never, job);
   try {
-    await (servers ? tapped(servers, guard, work) : work());
+    await jobs[name](input as never, job);
     postMessage({ type: 'done' } satisfies Message);
   } catch (error) {
-    const { message, causes } = explain(error, servers);
+    const { message, causes } = explain(controller.signal.reason ?? error, servers);
     postMessage({ type: 'failed', message, causes } satisfies Message);
   } finally {
     // A job that fails may leave calls under way.
