@@ -1,8 +1,17 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import { modPow } from 'bigint-mod-arith';
-import { type Check, createClient, createLocal, defineGroup, fromHex, groups } from 'twinexp';
-import { encryptBallot } from '../../src/ballot/prover';
+import {
+  type Check,
+  type Client,
+  createClient,
+  createLocal,
+  defineGroup,
+  type EvaluateOptions,
+  fromHex,
+  groups,
+} from 'twinexp';
+import { draftBallot, type Vote } from '../../src/ballot/prover';
 import { drawSecrets } from '../../src/ballot/sample';
 import type { Ballot, Selection } from '../../src/ballot/types';
 import { verifyBallot } from '../../src/ballot/verifier';
@@ -20,6 +29,11 @@ const election = {
 };
 const local = createLocal({ group });
 
+async function encryptBallot(engine: Client, votes: Vote[], options?: EvaluateOptions) {
+  const cast = await draftBallot(engine, election, drawSecrets(group.q, votes.length), options);
+  return cast(votes, { onStatistics: options?.onStatistics });
+}
+
 test('a published ElectionGuard ballot comes out the same from its nonces', async () => {
   test.skip(!existsSync(PUBLISHED), 'ballot-electionguard.json is absent');
   const published = JSON.parse(readFileSync(PUBLISHED, 'utf8'), (_, value) =>
@@ -33,9 +47,8 @@ test('a published ElectionGuard ballot comes out the same from its nonces', asyn
   for (const { limit, selections, a, b, c, v } of published.contests) {
     const options: (Selection & { vote: 0 | 1; nonce: bigint })[] = selections;
     const contest = { p, q, g, publicKey: published.K, context: published.Qbar, limit };
-    const ballot = await encryptBallot(client, contest, {
+    const cast = await draftBallot(client, contest, {
       selections: options.map(({ vote, nonce, c0, c1, v0, v1 }) => ({
-        vote,
         nonce,
         u0: modQ(v0 - c0 * nonce),
         u1: modQ(v1 - c1 * nonce),
@@ -43,6 +56,7 @@ test('a published ElectionGuard ballot comes out the same from its nonces', asyn
       })),
       u: modQ(v - c * options.reduce((sum, { nonce }) => sum + nonce, 0n)),
     });
+    const ballot = await cast(options.map(({ vote }) => vote));
     expect(ballot).toEqual({
       selections: options.map(({ alpha, beta, a0, b0, a1, b1, c0, c1, v0, v1 }) => ({
         alpha,
@@ -78,20 +92,20 @@ for (const check of ['verify', { challenges: 2 }, 'none'] as Check[]) {
         },
       });
       const bytes: number[] = [];
-      await encryptBallot(client, election, drawSecrets(group.q, votes), {
+      await encryptBallot(client, votes, {
         check,
         onStatistics: ({ bytesSent }) => bytes.push(bytesSent),
       });
       return { requests, bytes };
     }
     const first = await shapeOf([1, 0, 0]);
-    expect(first.requests[1]!.length).toBe(typeof check === 'object' ? 3 : 1);
+    expect(first.requests[1]!.length).toBe(typeof check === 'object' ? 6 : 2);
     expect(await shapeOf([0, 0, 1])).toEqual(first);
   });
 }
 
 test('a ballot decrypts to its votes', async () => {
-  const { selections } = await encryptBallot(local, election, drawSecrets(group.q, [0, 1, 0]));
+  const { selections } = await encryptBallot(local, [0, 1, 0]);
   const decrypted = selections.map(
     ({ alpha, beta }) => (beta * modPow(alpha, -privateKey, group.p)) % group.p,
   );
@@ -100,7 +114,7 @@ test('a ballot decrypts to its votes', async () => {
 
 test('the verifier refuses a change to any number, and an overvote', async () => {
   const verify = (ballot: Ballot) => verifyBallot(local, election, ballot);
-  const ballot = await encryptBallot(local, election, drawSecrets(group.q, [1]));
+  const ballot = await encryptBallot(local, [1]);
   expect(await verify(ballot)).toBe(true);
   for (const [name, value] of Object.entries(ballot.selections[0]!)) {
     const selections = [{ ...ballot.selections[0]!, [name]: value + 1n }];
@@ -109,7 +123,5 @@ test('the verifier refuses a change to any number, and an overvote', async () =>
   for (const name of ['a', 'b', 'c', 'v'] as const) {
     expect(await verify({ ...ballot, [name]: ballot[name] + 1n }), name).toBe(false);
   }
-  expect(await verify(await encryptBallot(local, election, drawSecrets(group.q, [1, 1])))).toBe(
-    false,
-  );
+  expect(await verify(await encryptBallot(local, [1, 1]))).toBe(false);
 });

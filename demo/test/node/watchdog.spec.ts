@@ -1,24 +1,38 @@
 import { expect, test } from '@playwright/test';
 import { watchdog } from '../../src/servers/watchdog';
 
-const request = new Request('http://127.0.0.1/');
+const server = 'http://127.0.0.1:1';
 
-function watch(giveUpMs: number) {
-  const alarms: (string | number)[] = [];
-  const record = (alarm: string | number) => void alarms.push(alarm);
-  const tap = watchdog({ warn: record, giveUp: record }, { warnMs: 12, giveUpMs });
-  return { alarms, answer: tap(1, request) };
+function watch(warnMs: number, giveUpMs: number) {
+  const warnings: (string | undefined)[] = [];
+  const endings: unknown[] = [];
+  const onRequest = watchdog(
+    { warn: (_, trouble) => warnings.push(trouble), giveUp: (...why) => endings.push(why) },
+    { warnMs, giveUpMs },
+  );
+  /** Gives a function that answers it. */
+  function send() {
+    let answer!: (status: number) => void;
+    const status = new Promise<number>((resolve) => {
+      answer = resolve;
+    });
+    onRequest({ server, method: 'GET', url: server, bytesSent: 0, status });
+    return answer;
+  }
+  return { warnings, endings, send };
 }
 
-test('it gives up on a silent server, and names it', async () => {
-  const { alarms, answer } = watch(30);
-  await expect.poll(() => alarms).toContain(1);
-  answer();
+test('it gives up on a silent server, and on one that only refuses', async () => {
+  const [silent, busy] = [watch(10, 30), watch(10, 30)];
+  silent.send();
+  busy.send()(503);
+  await expect.poll(() => silent.endings).toEqual([[server, undefined]]);
+  await expect.poll(() => busy.endings).toEqual([[server, 503]]);
 });
 
-test('it takes its warning back when the answer comes', async () => {
-  const { alarms, answer } = watch(600_000);
-  await expect.poll(() => alarms[0]).toContain('Server 2 has not answered');
-  answer();
-  expect(alarms.at(-1)).toBe('');
+test('it warns of a refusal with no delay, and takes that back once it is served', async () => {
+  const { warnings, send } = watch(600_000, 600_000);
+  send()(503);
+  send()(200);
+  await expect.poll(() => warnings).toEqual([expect.stringContaining('HTTP 503'), undefined]);
 });

@@ -100,6 +100,21 @@ test('a result is marked while a setting that it used differs', async ({ page })
   await expect(notice).toBeHidden();
 });
 
+test('links of earlier releases mean what they did', async ({ page }) => {
+  await open(page, 'sweep', { group: 'electionGuard2', operation: 'fixedBase', n: '200' });
+  await expect(page.locator('#link-notice')).toBeEmpty();
+  await tab(page, 'Measure').click();
+  await expect(page.locator('#measure-summary')).toHaveText(/^200 powers of one base at 4096\/256/);
+
+  await open(page, '', { work: 'chVote', selections: '30', cheat: 'off', insecure: 'on' });
+  await expect(page.locator('#link-notice')).toBeEmpty();
+  await expect(page.locator('#measure-summary')).toContainText("The voter's query");
+
+  await open(page, 'inspect', { ...SMALL, cheat: 'on' });
+  await finish(page, 'Send one power');
+  await expect(page.locator('#inspect-output')).toContainText(/Caught.*Server 2 lied/);
+});
+
 test('text from a link or a server stays text', async ({ page, relay }) => {
   relay.info = { backend: MARKUP };
   const names = ['n', 'bits', 'c', 'p', 'secret', 'preset', 'device', 'server1', MARKUP];

@@ -1,24 +1,48 @@
 import { expect } from '@playwright/test';
-import { formatBytes } from '../../src/ui/format';
-import { expectAccessible, finish, open, test } from '../support/fixtures';
+import { plural } from '../../src/ui/format';
+import { expectAccessible, finish, open, test, through } from '../support/fixtures';
 
-test('the page times one ballot both ways, and lists every request', async ({ page, relay }) => {
-  await open(page, 'ballot', { server2: relay.url });
-  await expect(page.locator('#server2-status')).toContainText('Ready');
-  relay.seen.length = 0;
-  await page.getByLabel('A park').check();
-  await finish(page, 'Encrypt and verify');
+test('a drafted ballot lists every request, in one order for any vote', async ({
+  page,
+  relays,
+}) => {
+  const pair = relays.slice(0, 2);
+  await open(page, 'ballot', through(pair));
   const output = page.locator('#ballot-output');
-  await expect(output).toContainText(/After the vote.*Before the vote.*With the work before/);
-  await expect(output).toContainText(/Every proof holds.*both ballots are equal/);
-  await expect(output).toContainText("no base but the generator g and the election's public key.");
-  await expect(page.getByRole('table', { name: 'Ciphertexts' }).locator('code')).toHaveCount(8);
+  const cells = page.getByRole('table', { name: 'Requests' }).locator('td');
 
-  const rows = page.getByRole('row', { name: 'Server 2,' });
-  const [status, ...ofTheVoter] = relay.seen;
-  expect(status).toBe('GET /api/v1/info');
-  expect((await rows.locator('code').allTextContents()).toSorted()).toEqual(ofTheVoter.toSorted());
-  const afterTheVote = rows.filter({ hasText: 'after the vote' });
-  await expect(afterTheVote).toContainText(`evaluate${formatBytes(relay.lastBodyBytes)} /`);
+  /** One server answers late, which changes the order in which things happen. */
+  async function requestsFor(option: string, late: number) {
+    for (const [index, relay] of pair.entries()) {
+      await expect(page.locator(`#server${index + 1}-status`)).toContainText('Ready');
+      relay.conduct = index === late ? 'slow' : 'honest';
+      relay.seen.length = 0;
+    }
+    await page.getByLabel(option).check();
+    await finish(page, 'Encrypt and verify');
+    await expect(output).toContainText(/Every proof holds.*all three ballots are equal/);
+    return cells.allTextContents();
+  }
+
+  const listed = await requestsFor('A park', 0);
+  // The first request is the page's own, for the status line.
+  const seen = pair.flatMap((relay, index) =>
+    relay.seen
+      .slice(1)
+      .flatMap(([line, bytes], place) => [
+        `Server ${index + 1}, ${place < 2 ? 'before' : 'after'} the vote`,
+        line,
+        plural(bytes, 'byte'),
+      ]),
+  );
+  expect(listed).toEqual(seen);
+  expect(listed).toHaveLength(2 * 3 * 3);
+  expect(await requestsFor('A tram line', 1)).toEqual(listed);
+
+  await expect(output).toContainText(
+    /Plain BigInt.*Browser alone.*With 2 servers.*Before the vote/,
+  );
+  await expect(output).toContainText("no base but the generator g and the election's public key.");
+  await expect(page.getByRole('table', { name: 'Ciphertexts' }).locator('summary')).toHaveCount(8);
   await expectAccessible(page);
 });

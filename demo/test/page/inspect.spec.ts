@@ -1,84 +1,157 @@
-import { expect, type Page } from '@playwright/test';
+import { expect, type Locator, type Page } from '@playwright/test';
+import { modPow } from 'bigint-mod-arith';
 import { groups } from 'twinexp';
-import { expectAccessible, field, finish, open, SMALL, test } from '../support/fixtures';
+import {
+  button,
+  expectAccessible,
+  field,
+  finish,
+  open,
+  SMALL,
+  test,
+  through,
+} from '../support/fixtures';
 
-const { p } = groups.modp1024;
+const { p, q } = groups.modp1024;
 
-const row = (page: Page, name: string, step = 'Compute the power') =>
-  page.getByRole('table', { name: step }).getByRole('row', { name: new RegExp(`^${name} `) });
+const output = (page: Page) => page.locator('#inspect-output');
+const table = (page: Page, step = 'Compute the power') => page.getByRole('table', { name: step });
+const row = (page: Page, name: string, step?: string) =>
+  table(page, step).getByRole('row', { name: new RegExp(`^${name} `) });
+const fact = (page: Page, name: string) => output(page).locator(`dt:text-is("${name}") + dd`);
 
-async function send(page: Page, settings: Record<string, string>) {
+async function send(page: Page, settings: Record<string, string> = {}) {
   for (const [name, value] of Object.entries(settings)) await field(page, name).selectOption(value);
   await finish(page, 'Send one power');
 }
 
-async function digitsIn(page: Page, name: string): Promise<bigint[]> {
-  const texts = await row(page, name).locator('.digits').allTextContents();
-  return texts.map((hex) => BigInt(`0x${hex}`));
+/** The long numbers in a part of the page. Each is given in decimal and in hex, which must agree. */
+async function digitsIn(part: Locator): Promise<bigint[]> {
+  const numbers = (await part.locator('.digits').allTextContents()).map(BigInt);
+  const inRadix = (first: number) => numbers.filter((_, index) => index % 2 === first);
+  expect(inRadix(0)).toEqual(inRadix(1));
+  return inRadix(0);
 }
 
-test('the shares are fresh, and recombine as the page says', async ({ page }) => {
+test('a sceptic can redo the sum and the power from the page alone', async ({ page, relays }) => {
+  const typed = 123456789012345678901234567890n;
+  await open(page, 'inspect', { ...SMALL, ...through(relays) });
+  await field(page, 'number').fill(typed.toLocaleString('en'));
+  await send(page, { check: 'none' });
+  await expect(fact(page, 'Your number')).toHaveText(`${typed}`);
+  await fact(page, 'Modulus p').locator('summary').click();
+  await expect(page.getByText(`${p}`, { exact: true })).toBeVisible();
+
+  const [base] = await digitsIn(fact(page, 'Base'));
+  expect(await digitsIn(fact(page, 'Result'))).toEqual([modPow(base!, typed, p)]);
+  const shares = await digitsIn(row(page, 'Exponent'));
+  expect(shares.pop()).toBe(typed);
+  expect(shares.reduce((sum, share) => sum + share) % q).toBe(typed);
+  await expect(row(page, 'Exponent').locator('.tag')).toHaveText(Array(4).fill('share'));
+  expect(await digitsIn(row(page, 'Answer'))).toEqual(
+    [...shares, typed].map((exponent) => modPow(base!, exponent, p)),
+  );
+  await expectAccessible(page);
+});
+
+test('the shares are fresh, and recombine under each check', async ({ page }) => {
   await open(page, 'inspect', SMALL);
-  await field(page, 'number').fill('123,456,789');
   const seen = new Set<bigint>();
-  for (const [check, sum, meaning] of [
-    ['none', 123456789n, 'your number'],
-    ['verify', 61728394n, 'half of your number, rounded down'],
+  for (const [check, joined] of [
+    ['none', ': 42your number'],
+    ['verify', ': 21half of your number, rounded down'],
   ] as const) {
     await send(page, { check });
-    await expect(page.locator('#inspect-output')).toContainText('equals the local one');
-    const [first, second] = await digitsIn(page, 'Exponent');
-    expect((first! + second!) % (p - 1n)).toBe(sum);
-    await expect(row(page, 'Exponent')).toContainText(`sum modulo p − 1: ${sum}${meaning}`);
-    await expect(row(page, 'Exponent').locator('.tag')).toHaveText(['share', 'share']);
-    await expect(row(page, 'Base').locator('.tag')).toHaveText(['public', 'public']);
-    seen.add(first!).add(second!);
+    await expect(row(page, 'Exponent')).toContainText(joined);
+    for (const share of await digitsIn(row(page, 'Exponent'))) seen.add(share);
   }
   expect(seen.size).toBe(4);
 
   await send(page, { check: 'challenges' });
   const meanings = await row(page, 'Exponent \\d').locator('.joined').allTextContents();
-  expect(meanings.toSorted()).toEqual([
-    'sum modulo p − 1: 0a decoy',
-    'sum modulo p − 1: 123456789your number',
+  expect(meanings.map((text) => text.split(': ')[1]).toSorted()).toEqual([
+    '0a decoy',
+    '42your number',
   ]);
 });
 
-test('each number is marked, under every kind of secrecy', async ({ page }) => {
-  await open(page, 'inspect', SMALL);
+test('each number is marked, under every kind of secrecy', async ({ page, relays }) => {
+  await open(page, 'inspect', { ...SMALL, ...through(relays.slice(0, 3)) });
   await send(page, { secret: 'none' });
-  await expect(row(page, 'Exponent')).toContainText('42 public42 publicyour number, in the clear');
+  await expect(row(page, 'Exponent')).toContainText(/(42 public){3}your number, in the clear/);
 
   await send(page, { secret: 'base' });
-  const [mask, masked] = await digitsIn(page, 'Base');
-  expect((42n * mask!) % p).toBe(masked);
-  await expect(row(page, 'Base').locator('.tag')).toHaveText(['mask', 'masked']);
+  const [first, second, masked] = await digitsIn(row(page, 'Base'));
+  expect((42n * first! * second!) % p).toBe(masked);
+  await expect(row(page, 'Base').locator('.tag')).toHaveText(['mask', 'mask', 'masked']);
   await expect(row(page, 'Base')).toContainText('quotient: 42your number');
 
   await send(page, { secret: 'both', group: 'electionGuard1' });
   await expect(row(page, 'Exponent')).toContainText('sum: 21half of your number');
   await expect(row(page, 'Base')).toContainText('your base times the mask');
   await expect(row(page, 'Base', 'Take the mask off')).toContainText('the constant h');
-  await expect(page.locator('#inspect-output h3')).toHaveText([
+  await expect(output(page).locator('h3')).toHaveText([
     /In your browser/,
-    ...[/Make a mask/, /Compute the power/, /Take the mask off/].flatMap((step) => [step, /Check/]),
+    /Make a mask/,
+    /Check the mask/,
+    /Compute the power/,
+    /Take the mask off/,
+    /Check the answers/,
   ]);
-  await expectAccessible(page);
+
+  await open(page, 'inspect', { group: 'modp2048', server2: '' });
+  await send(page);
+  await expect(output(page)).toContainText(/equals the local one.*One server gets no share/);
+  await expect(table(page, 'Ask the one server').locator('[data-role=share]')).toHaveCount(0);
 });
 
-test('the simulated cheat passes with no check, and fails verification', async ({ page }) => {
+test('with no spare, a lie passes or is refused, and an outage ends the call', async ({ page }) => {
   await open(page, 'inspect', { ...SMALL, cheat: 'on' });
-  const output = page.locator('#inspect-output');
   await send(page, { check: 'none' });
-  await expect(output).toContainText(/Missed.*simulated in this page/);
+  await expect(output(page)).toContainText(/Missed.*Server 2 lied, as simulated/);
   await expect(row(page, 'Answer').locator('.tag')).toHaveText(['answer', 'altered']);
   await send(page, { check: 'verify' });
-  await expect(output).toContainText(/none released.*Caught/);
+  await expect(output(page)).toContainText(/Caught.*no spare.*none released/);
   await expect(page.locator('#server2-status')).toContainText('Ready');
 
   await send(page, { secret: 'none', check: 'none' });
-  await expect(output).toContainText(/equals the local one.*no chance to cheat/);
-  await expect(output).not.toContainText('was simulated');
+  await expect(output(page)).toContainText(/equals the local one.*Server 2 was not asked/);
+
+  await page.getByLabel('Switch it off').check();
+  await send(page, { secret: 'exponent' });
+  await expect(output(page)).toContainText(/The call failed.*Server 2 was switched off.*no spare/);
+});
+
+test('a spare takes over from a liar or an outage, with fresh shares', async ({ page, relays }) => {
+  await open(page, 'inspect', { ...SMALL, cheat: 'on', ...through(relays.slice(0, 2)) });
+  // The port after the relay's is not this test's, so the page must not reach it.
+  const next = `http://127.0.0.1:${Number(new URL(relays[1].url).port) + 1}`;
+  await page.route(`${next}/**`, (route) => route.abort());
+  await button(page, 'Add a spare').click();
+  await expect(field(page, 'shares')).toHaveValue('2');
+  await expect(field(page, 'server3')).toHaveValue(next);
+  await field(page, 'server3').fill(relays[2].url);
+  await page.unrouteAll();
+
+  await send(page);
+  await expect(output(page)).toContainText(
+    /A spare took over.*Server 2 lied.*Server 1 and Server 3/,
+  );
+  await page.getByText('The round that was thrown away').click();
+  expect(new Set(await digitsIn(row(page, 'Exponent'))).size).toBe(4);
+  await expectAccessible(page);
+
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await page.getByLabel('Switch it off').check();
+  await send(page, { faulty: 'server1', secret: 'both' });
+  await expect(output(page)).toContainText(/A spare took over.*Server 1 was switched off/);
+  await expect(table(page).locator('th')).toContainText(['Server 2', 'Server 3']);
+
+  await page.getByLabel('Switch it off').uncheck();
+  await page.getByLabel('Make it lie').uncheck();
+  relays[1].conduct = 'dead';
+  await send(page);
+  await expect(output(page)).toContainText(/A spare took over.*Server 2 really did not answer/);
 });
 
 test('the catch rate follows c/(c+1), beside the range of chance', async ({ page }) => {

@@ -2,37 +2,83 @@ import { expect } from '@playwright/test';
 import {
   button,
   expectAccessible,
+  expectFailure,
   field,
   finish,
   open,
   SMALL,
   SMALL_BALLOT,
   test,
+  through,
 } from '../support/fixtures';
 
-test('the first button measures the wait for a Swiss Post ballot', async ({ page }) => {
+test('the first button gives the wait for a Swiss Post ballot, three ways', async ({ page }) => {
   await open(page, '');
   await expect(page.locator('#server1-status')).toHaveText(/Ready: \w+ back end/);
   await expect(page.locator('button').first()).toHaveText('Run');
-  await button(page, 'Run').click();
+  await field(page, 'repeats').fill('1');
+  await finish(page, 'Run');
+  const card = page.locator('#measure-output > .card').first();
   await expect(page.getByTestId('speedup')).toHaveText(/^\d+\.\d+×$/);
-  const output = page.locator('#measure-output');
-  await expect(output).toContainText('a Swiss Post ballot: 10 selections, 3072 bits, verified');
-  await expect(output).toContainText(
-    /After the vote.*1 round trip,.*Before the vote.*3 round trips/,
-  );
-  await expect(output).toContainText('The results are equal');
+  await expect(card).toContainText('a Swiss Post ballot: 10 selections, 3072 bits, verified');
+  await expect(card.locator('li')).toHaveText([
+    /^Plain BigInt.*\d\sm?s$/,
+    /^Browser alone.*WebAssembly kernel.*wasm.*\d\sm?s$/,
+    /^With 2 servers1 round trip.*\d\sm?s$/,
+  ]);
+  await expect(card).toContainText(/'when-faster' (uses the servers|stays in the browser)\. \w/);
+  await expect(card).toContainText('The results are equal');
+  await expectAccessible(page);
 });
 
-test("CHVote's two rounds are counted, and every voter is timed", async ({ page, relay }) => {
-  const settings = { ...SMALL_BALLOT, repeats: '2', server2: relay.url };
-  await open(page, 'measure', settings);
-  await finish(page, 'Run');
+test('one server is enough, under verification', async ({ page }) => {
+  await open(page, 'measure', { ...SMALL_BALLOT, repeats: '2', server2: '' });
   const output = page.locator('#measure-output');
-  await expect(output).toContainText(/CHVote ballot: 2 selections.*2 runs.*Round trips2Requests4/);
-  // For each voter: one that is empty, the query and the replies.
-  expect(relay.seen.filter((line) => line.endsWith('evaluate'))).toHaveLength(2 * 3);
-  await expectAccessible(page);
+  await finish(page, 'Run');
+  await expect(output).toContainText(/With one server.*results are equal.*2 runs/);
+
+  await open(page, 'measure', { ...SMALL, bits: '', server2: '' });
+  await finish(page, 'Run');
+  await expect(output).toContainText(/With one server1 round trip.*results are equal/);
+  for (const [check, message] of [
+    ['challenges', 'Challenges need two servers'],
+    ['none', 'always verified'],
+  ] as const) {
+    await field(page, 'check').selectOption(check);
+    await finish(page, 'Run');
+    await expectFailure(page, message, 'check');
+  }
+});
+
+test('of four servers, as many are asked as there are shares', async ({ page, relays }) => {
+  await open(page, 'measure', { ...SMALL_BALLOT, ...through(relays), shares: '3' });
+  await finish(page, 'Run');
+  await expect(page.locator('#measure-output')).toContainText(/3 servers and 1 spare.*are equal/);
+  const wasAsked = relays.map(({ seen }) => seen.some(([line]) => line.startsWith('POST')));
+  expect(wasAsked).toEqual([true, true, true, false]);
+
+  // A spare would save the call, but spoil its time.
+  relays[0].conduct = 'dies';
+  await finish(page, 'Run');
+  await expectFailure(page, /Server 1 .* did not answer/, 'server1');
+
+  await field(page, 'server1').fill('');
+  await field(page, 'server4').fill('');
+  await finish(page, 'Run');
+  await expectFailure(page, '3 shares need as many servers', 'shares');
+});
+
+test('on a phone, the verdict comes into view', async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 560 });
+  for (const [screen, start, verdict] of [
+    ['measure', 'Run', '.headline'],
+    ['sweep', 'Start sweep', '.outcome'],
+    ['inspect', 'Send one power', '.verdict'],
+  ] as const) {
+    await open(page, screen, { ...SMALL, n: '1' });
+    await finish(page, start);
+    await expect(page.locator(verdict)).toBeInViewport({ ratio: 1 });
+  }
 });
 
 test('each operation, secret and check gives the local results', async ({ page }) => {
@@ -50,7 +96,9 @@ test('each operation, secret and check gives the local results', async ({ page }
     await expect(output).toContainText(expected);
     await expect(output).toContainText(/results are equal.*Median and range of 2 runs/);
   }
-  await expect(output).toContainText(/Blinding.*Round trips2.*Sent[\d.]+\skB.*Would add[\d.]+\sms/);
+  await expect(output).toContainText(
+    /Blinding.*Round trips2.*Sent[\d,]+ bytes.*Would add[\d.]+\sms/,
+  );
   await expectAccessible(page);
 });
 
@@ -61,6 +109,7 @@ test('it says so when local wins, and when the baseline is a sample', async ({ p
   await expect(page.getByRole('heading', { name: 'Local wins' })).toBeVisible();
   await expect(page.locator('#measure-form').getByRole('status')).toContainText('Local wins');
   await expect(page.getByTestId('speedup')).toHaveText(/^0\.\d*[1-9]\d*×$/);
+  await expect(page.locator('#measure-output')).toContainText(/stays in the browser.*expected/);
   await expect(page.locator('#measure-output')).not.toContainText('scaled up');
 
   await open(page, 'measure', { n: '80', secret: 'none', check: 'none', repeats: '1' });
@@ -81,6 +130,6 @@ test('it works by keyboard', async ({ page }) => {
   await press('Shift+Tab', 'Shift+Tab', 'Enter');
   await expect(page).toHaveTitle(/See it work/);
   await button(page, 'Send one power').focus();
-  await press('Tab', 'Tab', 'Space', 'Shift+Tab', 'Enter');
+  await press('Tab', 'Tab', 'Tab', 'Space', 'Enter');
   await expect(page.locator('#inspect-output')).toContainText('Caught');
 });

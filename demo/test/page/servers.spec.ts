@@ -11,6 +11,7 @@ import {
   SMALL,
   SMALL_BALLOT,
   test,
+  through,
 } from '../support/fixtures';
 import { urls } from '../support/services';
 
@@ -40,17 +41,18 @@ for (const { screen, panel, start, settings } of PANELS) {
     await expect(status(page, 1)).toContainText('Ready');
     await expect(status(page, 2)).toHaveText('This server gave a wrong answer');
 
-    if (panel !== 'trials') {
+    // See it work redoes every request, so no lie gets past it.
+    if (screen !== 'inspect') {
       await field(page, 'check').selectOption('none');
       await finish(page, start);
       await expectFailure(page, 'A wrong result was accepted');
       await expect(output).toBeEmpty();
-      await expect(status(page, 2)).toHaveText('This server or the other gave a wrong answer');
+      await expect(status(page, 2)).toHaveText('This server or another gave a wrong answer');
     }
 
     relay.conduct = 'hangs';
     await button(page, start).click();
-    await expect(form.getByRole('status')).toContainText('Server 2 has not answered yet');
+    await expect(form.getByRole('status')).toContainText('Server 2 has not finished its answer');
     await button(page, 'Cancel').click();
     await expect(form.getByRole('status')).toHaveText('Cancelled.');
 
@@ -72,7 +74,7 @@ test('a server that is mute or refuses is named, and the page recovers', async (
   await expectFailure(page, /Server 2 .* did not answer/, 'server2');
   relay.conduct = 'refuses';
   await finish(page, 'Run');
-  await expectFailure(page, /Server 2 .* refused the request \(HTTP 403\)/);
+  await expectFailure(page, /Server 2 .* refused the request.*HTTP 403/);
 
   await field(page, 'server2').fill(urls().server2);
   await expect(status(page, 2)).toContainText('Ready');
@@ -86,13 +88,12 @@ test('a lie withdraws the finished points, and an outage leaves them marked', as
   relay,
 }) => {
   await open(page, 'sweep', { ...SMALL, check: 'none', server2: relay.url });
-  // A point takes two requests: its warm-up and its run.
-  Object.assign(relay, { conduct: 'lies', grace: 4 });
+  Object.assign(relay, { conduct: 'lies', leastExponents: 4 });
   await finish(page, 'Start sweep');
   await expectFailure(page, 'A wrong result was accepted');
   await expect(page.locator('#sweep-output')).toBeEmpty();
 
-  Object.assign(relay, { conduct: 'dies', grace: 4 });
+  relay.conduct = 'dies';
   await button(page, 'Start sweep').click();
   await ended(page, 'Start sweep');
   await expectFailure(page, 'did not answer', 'server2');
@@ -100,13 +101,61 @@ test('a lie withdraws the finished points, and an outage leaves them marked', as
   await expect(page.locator('#sweep-output')).toContainText('equal at the 2 points shown');
 });
 
-test('a real liar is not counted as an honest server', async ({ page, relay }) => {
-  await open(page, 'inspect', { server2: relay.url });
-  // It passes the first, verified call, and lies once nothing checks it.
-  Object.assign(relay, { conduct: 'lies', grace: 2 });
+test('a real lie does not pass for the simulated one', async ({ page, relays }) => {
+  await open(page, 'inspect', { ...SMALL, cheat: 'on', ...through(relays.slice(0, 2)) });
+  for (const [liar, check] of [
+    [1, 'none'],
+    [2, 'verify'],
+  ] as const) {
+    for (const [index, relay] of relays.entries())
+      relay.conduct = index + 1 === liar ? 'lies' : 'honest';
+    await field(page, 'check').selectOption(check);
+    await finish(page, 'Send one power');
+    await expectFailure(page, new RegExp(`Server ${liar} .* That lie was not simulated`));
+    await expect(status(page, liar)).toHaveText('This server gave a wrong answer');
+  }
+
+  // It is honest at first, and lies only among challenges.
+  await open(page, 'inspect', { cheat: 'on', server2: relays[1].url });
+  relays[1].leastExponents = 2;
   await finish(page, 'Count the catches');
-  await expectFailure(page, 'A wrong result was accepted');
+  await expectFailure(page, /Server 2 .* That lie was not simulated/);
   await expect(page.locator('#trials-output')).toBeEmpty();
+});
+
+test('with both servers down, neither is shown as ready', async ({ page, relays }) => {
+  const pair = relays.slice(0, 2);
+  await open(page, 'measure', { ...SMALL, ...through(pair) });
+  // They go down before a run, and then in the middle of one.
+  for (const conduct of ['dead', 'dies'] as const) {
+    for (const relay of pair) relay.conduct = 'honest';
+    await finish(page, 'Run');
+    for (const server of [1, 2]) await expect(status(page, server)).toContainText('Ready');
+    for (const relay of pair) relay.conduct = conduct;
+    await finish(page, 'Run');
+    if (conduct === 'dead') await expectFailure(page, /Server 1.*Server 2/, 'server1', 'server2');
+    for (const server of [1, 2]) await expect(status(page, server)).toContainText('did not answer');
+  }
+});
+
+test('a server that answers 503, or stops halfway through a body, is named while it does', async ({
+  page,
+  relay,
+}) => {
+  await open(page, 'measure', { ...SMALL, server2: relay.url });
+  const word = page.locator('#measure-form').getByRole('status');
+  relay.conduct = 'stalls';
+  await button(page, 'Run').click();
+  await expect(word).toContainText('Server 2 has not finished its answer');
+  await button(page, 'Cancel').click();
+
+  relay.conduct = 'busy';
+  await button(page, 'Run').click();
+  await expect(word).toContainText('Server 2 is busy or broken (HTTP 503)');
+  relay.conduct = 'honest';
+  await ended(page, 'Run');
+  await expect(page.getByTestId('speedup')).toBeVisible();
+  await expect(word).not.toContainText('503');
 });
 
 test('a server that cannot evaluate is named', async ({ page, relay }) => {

@@ -5,36 +5,18 @@ import { urls } from '../support/services';
 
 const { p, q } = groups.modp1024;
 const hex = p.toString(16);
+const AS_IN_RFC = hex.toUpperCase().replace(/.{8}/g, '$& ').replace(/.{54}/g, '$&\n');
 const CUSTOM = { ...SMALL, n: '1', group: 'custom' };
 
-test('a group may be pasted as standards, JSON, code and openssl print it', async ({ page }) => {
+test('a pasted group is measured', async ({ page }) => {
   await open(page, 'measure', CUSTOM);
-  const bytes = `00${hex}`.match(/../g)!.join(':');
-  for (const [radix, text] of [
-    ['hex', hex.toUpperCase().replace(/.{8}/g, '$& \n')],
-    ['hex', `  "p": "${hex}",`],
-    ['hex', `"${hex}",`],
-    ['hex', `p = ${hex}`],
-    ['hex', `const P = 0x${hex}n;`],
-    ['hex', `"${hex.slice(0, 99)}" +\n  "${hex.slice(99)}";`],
-    ['hex', bytes],
-    ['hex', `prime:\n    ${bytes.replace(/.{45}/g, '$&\n    ')}`],
-    ['decimal', `${p}`.replace(/.{60}/g, '$&\\\n')],
-    ['decimal', `{"p": "${p}"}`],
-    ['decimal', `0x${hex}`],
-  ] as const) {
-    await field(page, 'radix').selectOption(radix);
-    await field(page, 'p').fill(text);
-    await finish(page, 'Run');
-    // Verification is refused in all but a safe prime, so no other reading would get this far.
-    await expect(page.locator('#measure-output'), text).toContainText(
-      /1024\/160 bits.*verified.*are equal/,
-    );
-  }
-  await field(page, 'q').fill(`q = ${q}`);
-  await field(page, 'g').fill('generator: 2 (0x2)');
+  await field(page, 'p').fill(AS_IN_RFC);
+  await field(page, 'q').fill(`q = 0x${q.toString(16)}`);
+  await field(page, 'g').fill('The generator is: 2.');
   await finish(page, 'Run');
-  await expect(page.getByTestId('speedup')).toBeVisible();
+  await expect(page.locator('#measure-output')).toContainText(
+    /1024\/160 bits.*verified.*are equal/,
+  );
 });
 
 test('a bad group says what to change, and marks the field', async ({ page }) => {
@@ -44,9 +26,11 @@ test('a bad group says what to change, and marks the field', async ({ page }) =>
     [{}, 'Paste a number', 'p'],
     [{ p: '12 xyz' }, '“x” in it', 'p'],
     [{ p: `{"p": "${hex}", "g": "2"}` }, 'one number in each box', 'p'],
+    [{ p: `${AS_IN_RFC}\n\nThe generator is: 2.` }, 'more than one number', 'p'],
+    [{ p: `${hex}\nq = ${q.toString(16)}` }, 'more than one number', 'p'],
+    [{ p: hex.slice(0, -8), q: q.toString(16) }, 'It has 992 bits', 'p'],
     [{ p: `${p}`, q: `${q}` }, 'probably decimal', 'radix'],
     [{ p: hex, radix: 'decimal' }, 'to Hexadecimal', 'radix', 'p'],
-    [{ p: (p * 3n).toString(16) }, 'p is not an odd prime', 'p'],
     [{ p: hex, q: 'b' }, 'q does not divide', 'q'],
     [{ p: hex, g: '1' }, 'g must lie', 'g'],
     [{ p: hex, work: 'swissPost' }, "needs the group's q and g", 'q', 'g'],
@@ -80,6 +64,8 @@ test('a bad number or address says what to change, and marks the field', async (
     ['repeats', '0', 'repeats must be', 'repeats'],
     ['server2', server2.replace('http://', ''), 'Server 2 needs a full address', 'server2'],
     ['server2', `${server2}/?key=1`, 'no user name', 'server2'],
+    ['server2', `${server2}/api/v1`, 'leave out “/api/v1”', 'server2'],
+    ['server2', `${server2}/twinexp`, 'Server 2', 'server2'],
     ['server2', 'http://plain.invalid', 'Allow plain HTTP', 'server2', 'insecure'],
     ['server2', `${server1}/`, 'the same operator', 'server1', 'server2'],
   ] as const) {

@@ -15,7 +15,9 @@ export const SMALL_BALLOT = { work: 'chVote', group: 'modp1024', selections: '2'
  */
 const ABORTED_READ = /^Failed to read data from the ReadableStream: .*operation was aborted/;
 
-export const test = base.extend<{ installed: undefined; relay: Relay }>({
+type Relays = [Relay, Relay, Relay, Relay];
+
+export const test = base.extend<{ installed: undefined; relays: Relays; relay: Relay }>({
   installed: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it
     async ({}, use, { project, skip }) => {
@@ -42,14 +44,24 @@ export const test = base.extend<{ installed: undefined; relay: Relay }>({
     expect(faults).toEqual([]);
   },
 
-  /** In front of server 2. */
+  /** Four operators, in front of the two real servers by turns. */
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it
-  relay: async ({}, use) => {
-    const relay = await new Relay(urls().server2).start();
-    await use(relay);
-    relay.stop();
+  relays: async ({}, use) => {
+    const targets = [...urls().servers, ...urls().servers];
+    const relays = await Promise.all(targets.map((target) => new Relay(target).start()));
+    for (const relay of relays.slice(2)) relay.info = { operator: relay.url };
+    await use(relays as Relays);
+    for (const relay of relays) relay.stop();
   },
+
+  /** In front of server 2. */
+  relay: ({ relays }, use) => use(relays[1]),
 });
+
+/** The settings that name these relays as the servers. */
+export function through(relays: Relay[]): Record<string, string> {
+  return Object.fromEntries(relays.map(({ url }, index) => [`server${index + 1}`, url]));
+}
 
 export async function open(page: Page, screen: string, settings: Record<string, string> = {}) {
   const { site, server1, server2 } = urls();
@@ -89,9 +101,9 @@ export async function expectFailure(page: Page, text: string | RegExp, ...fields
   );
 }
 
-export async function download(page: Page, name: string): Promise<string> {
+export async function download(page: Page, name: string) {
   const [file] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
-  return readFile(await file.path(), 'utf8');
+  return { name: file.suggestedFilename(), text: await readFile(await file.path(), 'utf8') };
 }
 
 /** The page as it stands passes axe and hides nothing sideways: wide and light, narrow and dark. */

@@ -4,21 +4,23 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { decode, encode } from 'cborg';
+import type { Counter } from './counter';
 
 /** What the relay does with requests for powers. Only `mute` and `dead` touch the others too. */
-export type Conduct = 'honest' | 'slow' | 'lies' | 'hangs' | 'dies' | 'refuses' | 'mute' | 'dead';
+export type Conduct =
+  'honest' | 'slow' | 'lies' | 'hangs' | 'dies' | 'refuses' | 'busy' | 'stalls' | 'mute' | 'dead';
 
 /** Stands in front of a real server, on an origin of its own, and misbehaves when told to. */
 export class Relay {
   url = '';
   conduct: Conduct = 'honest';
-  /** So many requests for powers are served honestly first. */
-  grace = 0;
+  /** A request with fewer exponents is served honestly. */
+  leastExponents = 0;
   /** Put in place of the server's own in its description. */
   info: Record<string, unknown> = {};
-  /** As "POST /api/v1/batch", preflights aside. */
-  readonly seen: string[] = [];
-  lastBodyBytes = 0;
+  /** As "POST /api/v1/batch", with the bytes of the body. Preflights are left out. */
+  readonly seen: [line: string, bytes: number][] = [];
+  counter: Counter | undefined;
   readonly #server = createServer((request, response) => {
     this.#serve(request, response).catch(() => response.destroy());
   });
@@ -42,9 +44,12 @@ export class Relay {
   async #serve(request: IncomingMessage, response: ServerResponse) {
     const { method, url } = request;
     const body = method === 'POST' ? new Uint8Array(await buffer(request)) : undefined;
-    if (method !== 'OPTIONS') this.seen.push(`${method} ${url}`);
-    if (body) this.lastBodyBytes = body.length;
-    const applies = body ? this.grace-- <= 0 : ['mute', 'dead'].includes(this.conduct);
+    if (method !== 'OPTIONS') this.seen.push([`${method} ${url}`, body?.length ?? 0]);
+    if (method === 'GET') this.counter?.noteDescription();
+    const release = body && this.counter?.noteRequest(body.length);
+    const applies = body
+      ? decode(body).exponents.length >= this.leastExponents
+      : ['mute', 'dead'].includes(this.conduct);
     const conduct = applies ? this.conduct : 'honest';
     if (conduct === 'hangs' || conduct === 'mute') return;
     if (conduct === 'dies') this.conduct = 'dead';
@@ -59,10 +64,13 @@ export class Relay {
       if (/^(content-type|access-control-.*)$/.test(name)) response.setHeader(name, value);
     }
     if (conduct === 'refuses') return void response.writeHead(403).end();
+    if (conduct === 'busy') return void response.writeHead(503, { 'retry-after': '1' }).end();
     response.statusCode = real.status;
     if (method === 'GET')
       return void response.end(JSON.stringify({ ...(await real.json()), ...this.info }));
     const answer = new Uint8Array(await real.arrayBuffer());
+    if (conduct === 'stalls') return void response.write(answer.slice(0, answer.length / 2));
+    await release?.(answer.length);
     response.end(conduct === 'lies' ? falsify(answer) : answer);
   }
 }

@@ -1,0 +1,45 @@
+import { expect, test } from '@playwright/test';
+import { groups } from 'twinexp';
+import { readPasted } from '../../src/settings/pasted';
+
+const { p } = groups.modp1024;
+const hex = p.toString(16);
+const asInRfc = hex.toUpperCase().replace(/.{8}/g, '$& ').replace(/.{54}/g, '$&\r\n   ');
+const bytes = `00${hex}`.match(/../g)!.join(':');
+
+test('a number may be pasted as standards, JSON, code and openssl print it', () => {
+  for (const [radix, text] of [
+    ['hex', asInRfc],
+    ['hex', `Its hexadecimal value is:\n\n${asInRfc}`],
+    ['hex', `  "p": "${hex}",`],
+    ['hex', `"${hex}",`],
+    ['hex', `p = ${hex}`],
+    ['hex', `export const P_1024: bigint = 0x${hex}n;`],
+    ['hex', `"${hex.slice(0, 99)}" +\n  "${hex.slice(99)}";`],
+    ['hex', bytes],
+    ['hex', bytes.slice(3)],
+    ['hex', `prime:\n    ${bytes.replace(/.{45}/g, '$&\n    ')}`],
+    ['decimal', `${p}`.replace(/.{60}/g, '$&\\\n')],
+    ['decimal', `{"p": "${p}"}`],
+    ['decimal', `0x${hex}`],
+  ] as const) {
+    expect(readPasted('p', text, radix).value, text).toBe(p);
+  }
+  for (const text of ['generator: 2 (0x2)', 'The generator is: 2.']) {
+    expect(readPasted('g', text, 'hex').value, text).toBe(2n);
+  }
+});
+
+test('no digit is dropped, whatever follows a number', () => {
+  for (const first of [asInRfc, hex, `0x${hex}`, `${p}`, `p = ${hex}`, bytes, 'fb', '23']) {
+    for (const gap of ['\n', '\r\n\r\n', ' ', ', ']) {
+      for (const second of ['The generator is: 2.', 'q = 11', '"g": "2"', 'p = 11']) {
+        const text = first + gap + second;
+        expect(() => readPasted('p', text, 'hex'), text).toThrow('more than one number');
+      }
+    }
+  }
+  expect(() => readPasted('p', `${hex}q = 11`, 'hex')).toThrow('more than one number');
+  expect(() => readPasted('g', '5 (0x2)', 'hex')).toThrow('not a digit');
+  expect(() => readPasted('p', `q = ${hex}`, 'hex')).toThrow('labelled q');
+});

@@ -1,0 +1,55 @@
+import { setTimeout } from 'node:timers/promises';
+
+/** Far longer than a client takes to send what it can send without waiting for an answer. */
+const QUIET_MS = 400;
+
+export type Traffic = Record<'roundTrips' | 'requests' | 'sent' | 'received', number>;
+
+/**
+ * Counts the first client's traffic through some relays. They hold all answers until no further
+ * request comes, and then let them go together: that is one round trip.
+ */
+export class Counter {
+  readonly trips: Traffic[] = [];
+  #open: { trip: Traffic; quiet: Promise<void> } | undefined;
+  #hasEnded = false;
+
+  /** A client reads the descriptions first, so one that is read later belongs to the next client. */
+  noteDescription(): void {
+    this.#hasEnded = this.trips.length > 0;
+  }
+
+  /** Gives a function that counts the answer, and waits until that may go. */
+  noteRequest(bytes: number) {
+    if (this.#hasEnded) return undefined;
+    this.#open ??= this.#begin();
+    const { trip, quiet } = this.#open;
+    trip.requests++;
+    trip.sent += bytes;
+    return (answerBytes: number) => {
+      trip.received += answerBytes;
+      return quiet;
+    };
+  }
+
+  #begin() {
+    const trip = { roundTrips: 1, requests: 0, sent: 0, received: 0 };
+    this.trips.push(trip);
+    const untilQuiet = async () => {
+      for (let before = -1; before < trip.requests; await setTimeout(QUIET_MS))
+        before = trip.requests;
+      this.#open = undefined;
+    };
+    return { trip, quiet: Promise.resolve().then(untilQuiet) };
+  }
+}
+
+export function total(trips: Traffic[]): Traffic {
+  const sum = (name: keyof Traffic) => trips.reduce((all, trip) => all + trip[name], 0);
+  return {
+    roundTrips: trips.length,
+    requests: sum('requests'),
+    sent: sum('sent'),
+    received: sum('received'),
+  };
+}
