@@ -134,7 +134,7 @@ function joinedCell({ joined }: Line, meaning: string): Content {
   return element(
     'div',
     { class: 'joined' },
-    joined && element('span', {}, `${joined.how}: `),
+    joined && element('span', {}, `${joined.how.replace(' − ', '\u00a0−\u00a0')}: `),
     joined && number(joined.value),
     meaning && element('small', {}, meaning),
   );

@@ -1,7 +1,7 @@
 // Lines up the servers' requests for one power, and recombines the numbers in them. All of it is
 // computed from the requests themselves, so the page shows what was sent and not what should be.
 
-import { type Group, isMember, modPow, type Route, type ServerRequest } from 'twinexp';
+import { type Group, modPow, type Route, type ServerRequest } from 'twinexp';
 import { productOf } from '../ballots/election';
 import type { Protocol } from '../protocol';
 
@@ -147,11 +147,11 @@ function joinedBy(line: Line, join: (values: bigint[]) => Line['joined']): Line 
 }
 
 /** A short exponent is split over the integers, which shows in a negative first share. */
-function sum(shares: bigint[], base: bigint, group: Group): Line['joined'] {
-  const { p, q } = group;
+function sum(shares: bigint[], base: bigint, { p, q, g }: Group): Line['joined'] {
   const total = shares.reduce((all, share) => all + share);
   if (shares.some((share) => share < 0n)) return { how: 'sum', value: total };
-  if (q && shares.every((share) => share < q) && isMember(group, base)) {
+  // Under a safe prime, half of all shares modulo p − 1 are below q by chance.
+  if (q && (base === g || q !== p >> 1n) && shares.every((share) => share < q)) {
     return { how: 'sum modulo q', value: total % q };
   }
   return { how: 'sum modulo p − 1', value: total % (p - 1n) };

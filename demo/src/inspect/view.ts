@@ -2,6 +2,7 @@ import type { Group, Secret } from 'twinexp';
 import { Failure, invalid } from '../failure';
 import { describeProtocol } from '../protocol';
 import { type Servers, serverName, withoutSpares } from '../servers/servers';
+import { showBlame } from '../servers/status';
 import type { ServerSetting } from '../settings/names';
 import { readGroup, readProtocol, wholeNumber } from '../settings/read';
 import { change, type Settings, setting } from '../settings/store';
@@ -32,7 +33,13 @@ export function setUpInspect(): void {
       run.settings('outage') === 'on' ? 'outage' : readLie(run.settings);
     const simulation = fault && { fault, server: readFaulty(run.settings, servers) };
     const order = { choice, protocol, number, simulation, servers };
-    await run.compute('sendOnePower', order, (sent) => powerResult(sent, order));
+    await run.compute('sendOnePower', order, (sent) => {
+      for (const { fault } of sent.attempts) {
+        if (fault?.server && !fault.isSimulated)
+          showBlame({ urls: [fault.server.url], fault: 'silent' });
+      }
+      return powerResult(sent, order);
+    });
   });
 
   showLive('trials-summary', () => {

@@ -2,10 +2,9 @@
 
 import { type Client, createLocal, type LocalOptions } from 'twinexp';
 import { Mismatch } from '../failure';
-import { type GroupChoice, testGroup } from '../group';
 import { describeProtocol, type Protocol, UNBLINDED } from '../protocol';
 import { connect, type Servers } from '../servers/servers';
-import type { Job, Task } from '../task';
+import type { Task } from '../task';
 import { type Cost, medianRun, metered, type Spread } from '../timing';
 import { compute, drawOperands, firstOperands, type Workload } from '../workload';
 
@@ -49,18 +48,6 @@ const WARM_UP_POWERS = 8;
 const SAMPLE_MS = 600;
 /** The kernel computes two powers at a time, so an odd sample would overstate its time. */
 const LANES = 2;
-
-export interface PowersOrder extends Pick<Plan, 'workload' | 'repeats'> {
-  servers: Servers;
-  choice: GroupChoice;
-  protocol: Protocol;
-}
-
-export async function measurePowers(order: PowersOrder, job: Job<Measurement>): Promise<void> {
-  testGroup(order.choice, order.protocol, job);
-  const protocols = [order.protocol, UNBLINDED];
-  job.publish(await measure({ ...order, protocols, onRound: job.publish }, job));
-}
 
 /** Throws if any two runs disagree on a result. */
 export async function measure(plan: Plan, { signal, guards, report }: Task): Promise<Measurement> {

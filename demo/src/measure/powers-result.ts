@@ -4,8 +4,8 @@ import { choiceParagraph } from '../ui/choice';
 import {
   costCards,
   describeGains,
+  describeOutcome,
   describeRuns,
-  describeSpeedup,
   headline,
   threeBars,
   timeOf,
@@ -26,11 +26,10 @@ export function powersResult(measurement: Measurement, servers: Servers): Result
     remark: isSampled(figures) ? `scaled up from ${plural(figures.sample, 'power')}` : undefined,
   });
   const ways = { bigint: marked(bigint), local: marked(local), outsourced };
-  const speedup = local.ms / outsourced.ms;
   const comparison = element(
     'div',
     { class: 'card' },
-    headline(speedup, `${describeWorkload(workload)}, ${describeProtocol(outsourced.protocol)}.`),
+    headline(ways, `${describeWorkload(workload)}, ${describeProtocol(outsourced.protocol)}.`),
     bars(...threeBars(ways, servers), {
       label: 'Unblinded',
       detail: 'one server, no secrecy, no check',
@@ -46,7 +45,7 @@ export function powersResult(measurement: Measurement, servers: Servers): Result
     ),
   );
   return {
-    summary: `${describeSpeedup(speedup)}. ${describeGains(ways)}`,
+    summary: `${describeOutcome(ways)}. ${describeGains(ways)}`,
     content: [comparison, costCards(ways, 'Traffic')],
   };
 }

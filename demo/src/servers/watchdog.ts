@@ -43,11 +43,11 @@ class Watch {
     if (this.#timers.length === 0) this.#start();
     const status = await answer;
     this.#unanswered--;
-    if (status !== undefined && status !== 200) {
+    if (status !== undefined && (status === 429 || status >= 500)) {
       this.#refusal = status;
       return this.#warn();
     }
-    // The client soon reports a connection that keeps breaking, so that needs no clock.
+    // The client soon reports any other refusal, and a connection that keeps breaking.
     this.#stop();
     if (this.#unanswered > 0) this.#start();
   }

@@ -21,8 +21,12 @@ export function speedupOf({ local, outsourced }: Measurement, method: number): n
   return local.ms / (outsourced[method] as Figures).ms;
 }
 
+/** A point at which nothing was sent is no win, whatever its time. */
 export function breakEvenOf(points: Measurement[], method: number): number | undefined {
   return breakEven(
-    points.map((point) => ({ n: point.workload.n, speedup: speedupOf(point, method) })),
+    points.map((point) => ({
+      n: point.workload.n,
+      speedup: point.outsourced[method]?.requests ? speedupOf(point, method) : 1,
+    })),
   );
 }

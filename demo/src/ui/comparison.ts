@@ -39,10 +39,17 @@ export function describeSpeedup(speedup: number): string {
   }[winnerAt(speedup)];
 }
 
+/** Where nothing was sent both ways did the same, so a difference between them is noise. */
+export function describeOutcome({ local, outsourced }: ThreeWays): string {
+  if (outsourced.requests === 0) return 'No gain: nothing was worth sending';
+  return describeSpeedup(local.ms / outsourced.ms);
+}
+
 /** The big figure: how many times as fast as the browser alone outsourcing was. */
-export function headline(speedup: number, detail: string): HTMLElement {
-  const winner = winnerAt(speedup);
-  const title = winner === 'servers' ? 'as fast as this browser alone' : describeSpeedup(speedup);
+export function headline(ways: ThreeWays, detail: string): HTMLElement {
+  const speedup = ways.local.ms / ways.outsourced.ms;
+  const winner = ways.outsourced.requests === 0 ? 'tie' : winnerAt(speedup);
+  const title = winner === 'servers' ? 'as fast as this browser alone' : describeOutcome(ways);
   return element(
     'div',
     { class: 'headline', 'data-winner': winner },
@@ -51,7 +58,7 @@ export function headline(speedup: number, detail: string): HTMLElement {
   );
 }
 
-export function describeServers({ list, shares }: Servers): string {
+function describeServers({ list, shares }: Servers): string {
   if (list.length === 1) return 'one server';
   const spares = list.length - shares;
   return `${shares} servers${spares > 0 ? ` and ${plural(spares, 'spare')}` : ''}`;
@@ -128,7 +135,7 @@ export function costCards({ local, outsourced }: ThreeWays, trafficTitle: string
         ['Received', plural(bytesReceived, 'byte')],
       ),
     ),
-    mobileCard(local.ms, outsourced),
+    requests > 0 && mobileCard(local.ms, outsourced),
   );
 }
 
@@ -140,13 +147,13 @@ function mobileCard(
   const addedMs =
     (8 * (bytesSent + bytesReceived)) / MOBILE_BITS_PER_MS + roundTrips * MOBILE_ROUND_TRIP_MS;
   const speedup = localMs / (ms + addedMs);
-  const remark = { servers: '', browser: ', local wins', tie: ', a tie' }[winnerAt(speedup)];
   return card(
     'Mobile link, estimated',
     facts(
       ['Assumed', `${MOBILE_BITS_PER_MS / 1000} Mbit/s, ${MOBILE_ROUND_TRIP_MS} ms`],
       ['Would add', formatTime(addedMs)],
-      ['Speed-up', formatRatio(speedup) + remark],
+      ['Speed-up', formatRatio(speedup)],
+      ['Winner', winnerAt(speedup)],
     ),
   );
 }

@@ -22,15 +22,15 @@ export function paragraph(...content: Content[]): HTMLElement {
 export function number(value: bigint, ...label: Content[]): HTMLElement {
   const short = [element('code', {}, abbreviate(value)), ...label];
   if (!abbreviate(value).includes('…')) return element('span', {}, ...short);
-  const hex = value.toString(16).replace(/^-?/, '$&0x');
+  const digits = (text: string) => element('code', { class: 'digits', tabindex: '0' }, text);
   return element(
     'details',
     {},
     element('summary', {}, ...short),
     element('small', {}, 'In decimal'),
-    element('code', { class: 'digits' }, `${value}`),
+    digits(`${value}`),
     element('small', {}, 'In hexadecimal'),
-    element('code', { class: 'digits' }, hex),
+    digits(value.toString(16).replace(/^-?/, '$&0x')),
   );
 }
 

@@ -6,8 +6,8 @@ import { choiceParagraph } from '../ui/choice';
 import {
   costCards,
   describeGains,
+  describeOutcome,
   describeRuns,
-  describeSpeedup,
   headline,
   type ThreeWays,
   threeBars,
@@ -32,11 +32,10 @@ export function waitResult(
   agreement: string,
 ): Result {
   const after = mediansOf(races, 'after');
-  const speedup = after.local.ms / after.outsourced.ms;
   const comparison = element(
     'div',
     { class: 'card' },
-    headline(speedup, `The wait after the vote, for ${subject}.`),
+    headline(after, `The wait after the vote, for ${subject}.`),
     bars(...threeBars(after, servers)),
     paragraph(describeGains(after)),
     chosen && choiceParagraph(chosen),
@@ -44,7 +43,7 @@ export function waitResult(
     note(`${describeRuns(races.length)}, with no rehearsal. The browser computes in one thread.`),
   );
   return {
-    summary: `After the vote: ${describeSpeedup(speedup)}. ${describeGains(after)}`,
+    summary: `After the vote: ${describeOutcome(after)}. ${describeGains(after)}`,
     content: [
       comparison,
       costCards(after, 'Traffic after the vote'),

@@ -6,7 +6,7 @@ import type { Causes } from '../failure';
 import { countCatches } from '../inspect/catches';
 import { sendOnePower } from '../inspect/send';
 import { measureBallot } from '../measure/ballot';
-import { measurePowers } from '../measure/measure';
+import { measurePowers } from '../measure/powers';
 import { sweep } from '../sweep/sweep';
 import type { Job } from '../task';
 

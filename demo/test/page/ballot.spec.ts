@@ -46,3 +46,11 @@ test('a drafted ballot lists every request, in one order for any vote', async ({
   await expect(page.getByRole('table', { name: 'Ciphertexts' }).locator('summary')).toHaveCount(8);
   await expectAccessible(page);
 });
+
+test('with one server nothing is sent, and no gain is claimed', async ({ page }) => {
+  await open(page, 'ballot', { server2: '' });
+  await finish(page, 'Encrypt and verify');
+  await expect(page.locator('#ballot-output')).toContainText(
+    /No gain.*Every proof holds.*sawNothing/,
+  );
+});

@@ -149,9 +149,13 @@ test('a spare takes over from a liar or an outage, with fresh shares', async ({ 
 
   await page.getByLabel('Switch it off').uncheck();
   await page.getByLabel('Make it lie').uncheck();
-  relays[1].conduct = 'dead';
+  relays[1].conduct = 'dies';
   await send(page);
   await expect(output(page)).toContainText(/A spare took over.*Server 2 really did not answer/);
+  await expect(page.locator('#server2-status')).toContainText('did not answer');
+  // Now it is down before the run starts.
+  await send(page, { secret: 'base' });
+  await expect(output(page)).toContainText(/secret bases, .*A spare took over/);
 });
 
 test('the catch rate follows c/(c+1), beside the range of chance', async ({ page }) => {
