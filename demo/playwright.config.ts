@@ -2,11 +2,12 @@ import { defineConfig, type Project } from '@playwright/test';
 import { chromiumOptions, firefoxOptions } from '../.scripts/browsers.mjs';
 
 /** A browser that is not installed keeps its project, whose tests then show as skipped. */
-function browser(name: string, use: Project['use'], specs: string): Project {
+function browser(name: string, use: Project['use'], grep?: RegExp): Project {
   return {
     name,
     use,
-    testMatch: `page/${specs}.spec.ts`,
+    testMatch: 'page/*.spec.ts',
+    grep,
     metadata: { installed: use !== undefined },
   };
 }
@@ -24,9 +25,9 @@ export default defineConfig({
   expect: { timeout: 90_000 },
   projects: [
     { name: 'node', testMatch: 'node/*.spec.ts' },
-    browser('chromium', chromiumOptions(), '*'),
-    // To keep the suite short, a second browser gets the parts where browsers differ: history,
+    browser('chromium', chromiumOptions()),
+    // To keep the suite short, a second browser gets the tagged tests, where browsers differ: history,
     // forms, the worker and its requests.
-    browser('firefox', firefoxOptions(), '{address,settings,servers,ballot}'),
+    browser('firefox', firefoxOptions(), /@firefox/),
   ],
 });

@@ -72,11 +72,13 @@ function eventsOf({ attempts, result, hasStruck }: SentPower, order: PowerOrder)
     events.push(`${serverName(simulation.server.field)} lied, as simulated in this page.`);
   }
   if (result === undefined) {
-    const isRuledOut = servers.list.length > servers.shares && typeof protocol.check === 'object';
+    const hasSpare = servers.list.length > servers.shares;
+    const isRuledOut =
+      hasSpare && typeof protocol.check === 'object' && simulation?.fault === 'lie';
     events.push(
       isRuledOut
         ? 'No spare is asked after a failed challenge: that would give an accomplice another try.'
-        : 'There was no spare to take over.',
+        : 'There was no spare left to take over.',
     );
   }
   return events;

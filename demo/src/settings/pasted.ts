@@ -35,7 +35,7 @@ export function readPasted(letter: Letter, text: string, radix: Radix): Pasted {
   if (stray) {
     const second = /^.*[g-z]["']?\s*[=:].*$/im.exec(unlabelled)?.[0].trim();
     const fault = second
-      ? `holds more than one number, as in “${shorten(second)}”`
+      ? `holds more than just one number, as in “${shorten(second)}”`
       : `has “${stray}” in it, which is not a digit`;
     const advice = 'Paste one number in each box, in hexadecimal or decimal.';
     throw invalid(letter, `The box for ${letter} ${fault}. ${advice}`);

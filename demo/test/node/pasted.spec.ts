@@ -35,11 +35,11 @@ test('no digit is dropped, whatever follows a number', () => {
     for (const gap of ['\n', '\r\n\r\n', ' ', ', ']) {
       for (const second of ['The generator is: 2.', 'q = 11', '"g": "2"', 'p = 11']) {
         const text = first + gap + second;
-        expect(() => readPasted('p', text, 'hex'), text).toThrow('more than one number');
+        expect(() => readPasted('p', text, 'hex'), text).toThrow('more than just one number');
       }
     }
   }
-  expect(() => readPasted('p', `${hex}q = 11`, 'hex')).toThrow('more than one number');
+  expect(() => readPasted('p', `${hex}q = 11`, 'hex')).toThrow('more than just one number');
   expect(() => readPasted('g', '5 (0x2)', 'hex')).toThrow('not a digit');
   expect(() => readPasted('p', `q = ${hex}`, 'hex')).toThrow('labelled q');
 });

@@ -22,7 +22,7 @@ async function expectAt(page: Page, screen: keyof typeof TABS, n: string) {
   expect([hash || '#measure', searchParams.get('n')]).toEqual([`#${screen}`, n]);
 }
 
-test('Back, Forward and reload keep the screen, the form and the address together', async ({
+test('Back, Forward and reload keep the screen, the form and the address together @firefox', async ({
   page,
 }) => {
   await open(page, '', SMALL);

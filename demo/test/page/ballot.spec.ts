@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { plural } from '../../src/ui/format';
 import { expectAccessible, finish, open, test, through } from '../support/fixtures';
 
-test('a drafted ballot lists every request, in one order for any vote', async ({
+test('a drafted ballot lists every request, in one order for any vote @firefox', async ({
   page,
   relays,
 }) => {

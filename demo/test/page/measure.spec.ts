@@ -68,7 +68,7 @@ test('of four servers, as many are asked as there are shares', async ({ page, re
   await expectFailure(page, '3 shares need as many servers', 'shares');
 });
 
-test('on a phone, the verdict comes into view', async ({ page }) => {
+test('on a phone, the verdict comes into view @firefox', async ({ page }) => {
   await page.setViewportSize({ width: 360, height: 560 });
   for (const [screen, start, verdict] of [
     ['measure', 'Run', '.headline'],

@@ -123,7 +123,7 @@ test('a real lie does not pass for the simulated one', async ({ page, relays }) 
   await expect(page.locator('#trials-output')).toBeEmpty();
 });
 
-test('with both servers down, neither is shown as ready', async ({ page, relays }) => {
+test('with both servers down, neither is shown as ready @firefox', async ({ page, relays }) => {
   const pair = relays.slice(0, 2);
   await open(page, 'measure', { ...SMALL, ...through(pair) });
   // They go down before a run, and then in the middle of one.
@@ -138,7 +138,7 @@ test('with both servers down, neither is shown as ready', async ({ page, relays 
   }
 });
 
-test('a server that answers 503, or stops halfway through a body, is named while it does', async ({
+test('a server that answers 503, or stops halfway through a body, is named while it does @firefox', async ({
   page,
   relay,
 }) => {

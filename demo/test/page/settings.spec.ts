@@ -8,7 +8,7 @@ const hex = p.toString(16);
 const AS_IN_RFC = hex.toUpperCase().replace(/.{8}/g, '$& ').replace(/.{54}/g, '$&\n');
 const CUSTOM = { ...SMALL, n: '1', group: 'custom' };
 
-test('a pasted group is measured', async ({ page }) => {
+test('a pasted group is measured @firefox', async ({ page }) => {
   await open(page, 'measure', CUSTOM);
   await field(page, 'p').fill(AS_IN_RFC);
   await field(page, 'q').fill(`q = 0x${q.toString(16)}`);
@@ -26,8 +26,8 @@ test('a bad group says what to change, and marks the field', async ({ page }) =>
     [{}, 'Paste a number', 'p'],
     [{ p: '12 xyz' }, '“x” in it', 'p'],
     [{ p: `{"p": "${hex}", "g": "2"}` }, 'one number in each box', 'p'],
-    [{ p: `${AS_IN_RFC}\n\nThe generator is: 2.` }, 'more than one number', 'p'],
-    [{ p: `${hex}\nq = ${q.toString(16)}` }, 'more than one number', 'p'],
+    [{ p: `${AS_IN_RFC}\n\nThe generator is: 2.` }, 'more than just one number', 'p'],
+    [{ p: `${hex}\nq = ${q.toString(16)}` }, 'more than just one number', 'p'],
     [{ p: hex.slice(0, -8), q: q.toString(16) }, 'It has 992 bits', 'p'],
     [{ p: `${p}`, q: `${q}` }, 'probably decimal', 'radix'],
     [{ p: hex, radix: 'decimal' }, 'to Hexadecimal', 'radix', 'p'],
@@ -43,7 +43,7 @@ test('a bad group says what to change, and marks the field', async ({ page }) =>
   }
 });
 
-test('the test of a huge group can be cancelled', async ({ page }) => {
+test('the test of a huge group can be cancelled @firefox', async ({ page }) => {
   await open(page, 'measure', { ...CUSTOM, p: (2n ** 11213n - 1n).toString(16) });
   await button(page, 'Run').click();
   await expect(page.locator('#measure-form')).toContainText('Testing the group');
