@@ -1,4 +1,4 @@
-import type { Measurement, Outsourced } from '../measure/measure';
+import type { Figures, Measurement } from '../measure/measure';
 
 export interface Point {
   n: number;
@@ -18,11 +18,15 @@ export function breakEven(points: Point[]): number | undefined {
 }
 
 export function speedupOf({ local, outsourced }: Measurement, method: number): number {
-  return local.ms / (outsourced[method] as Outsourced).ms;
+  return local.ms / (outsourced[method] as Figures).ms;
 }
 
+/** A point at which nothing was sent is no win, whatever its time. */
 export function breakEvenOf(points: Measurement[], method: number): number | undefined {
   return breakEven(
-    points.map((point) => ({ n: point.workload.n, speedup: speedupOf(point, method) })),
+    points.map((point) => ({
+      n: point.workload.n,
+      speedup: point.outsourced[method]?.requests ? speedupOf(point, method) : 1,
+    })),
   );
 }
