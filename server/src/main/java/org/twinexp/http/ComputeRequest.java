@@ -73,8 +73,7 @@ final class ComputeRequest implements Exchange.Handler {
 
   private <T> CompletableFuture<Reply> compute(ParsedRequest<T> parsed, long received) {
     Job<T> job = parsed.plan().apply(services.engine());
-    double seconds = job.seconds();
-    ticket.takeWork(seconds);
+    double seconds = ticket.takeWork(job.seconds());
     CompletableFuture<T> outcome = job.start();
     work = outcome;
 

@@ -11,6 +11,12 @@ import org.twinexp.http.wire.Refusal;
  * bytes in flight, room in the queue, and work from its client's budget. Thread-safe.
  */
 public final class Admission {
+  /**
+   * The work around the arithmetic: reading, planning, writing and collecting garbage. It follows
+   * the bytes that a request holds, since every item counts for some, however short its numbers.
+   */
+  private static final double HANDLING_SECONDS_PER_BYTE = 10e-9;
+
   private final Limits limits;
   private final QueuedWork queue;
   private final BytesInFlight bytes;
@@ -66,6 +72,7 @@ public final class Admission {
     private final Client client;
     private final BytesInFlight.Lease lease;
     private long bodyBytes;
+    private long handledBytes;
     private boolean queued;
     private double workSeconds;
 
@@ -77,7 +84,7 @@ public final class Admission {
     /** Takes memory for more of the body. */
     public void takeBodyBytes(long count) {
       checkBodySize(bodyBytes + count);
-      lease.take(count);
+      takeBytes(count);
       bodyBytes += count;
     }
 
@@ -90,16 +97,25 @@ public final class Admission {
     /** Takes memory for operands or results. */
     public void takeBytes(long count) {
       lease.take(count);
+      handledBytes += count;
     }
 
-    /** Takes room in the queue, and charges the client's budget. Call it at most once. */
-    public synchronized void takeWork(double seconds) {
-      if (seconds > limits.workSeconds()) {
+    /**
+     * Takes room in the queue and charges the client's budget, for the arithmetic and for handling
+     * all bytes taken so far. Call it at most once. The limit on work is for the arithmetic alone,
+     * which clients can predict; other limits bound the bytes.
+     *
+     * @return the seconds charged
+     */
+    public synchronized double takeWork(double arithmeticSeconds) {
+      if (arithmeticSeconds > limits.workSeconds()) {
         throw Refusal.overLimit(
-            String.format(Locale.ROOT, "the work is too much, about %.3f core-seconds", seconds),
+            String.format(
+                Locale.ROOT, "the work is too much, about %.3f core-seconds", arithmeticSeconds),
             "workSeconds",
             limits.workSeconds());
       }
+      double seconds = arithmeticSeconds + handlingSeconds();
       queue.add(client, seconds);
       try {
         budgets.charge(client, seconds);
@@ -109,12 +125,13 @@ public final class Admission {
       }
       queued = true;
       workSeconds = seconds;
+      return seconds;
     }
 
     /** Ends a job that gave no results, and gives back the budget that it did not spend. */
     public synchronized void stopWork(double spentSeconds) {
       if (queued) {
-        budgets.refund(client, workSeconds, spentSeconds);
+        budgets.refund(client, workSeconds, spentSeconds + handlingSeconds());
       }
       endWork();
     }
@@ -132,6 +149,10 @@ public final class Admission {
     public void close() {
       endWork();
       lease.close();
+    }
+
+    private double handlingSeconds() {
+      return HANDLING_SECONDS_PER_BYTE * handledBytes;
     }
   }
 }

@@ -63,6 +63,18 @@ class AdmissionTest {
   }
 
   @Test
+  void bytesAreChargedAsWorkButDoNotCountAgainstTheLimitOnWork() {
+    try (var ticket = admission.open(LOCAL, -1)) {
+      ticket.takeBodyBytes(MB);
+      ticket.endBody();
+      ticket.takeBytes(4 * MB);
+
+      assertThat(ticket.takeWork(10)).isBetween(10.04, 10.1);
+      assertThat(admission.queuedSeconds()).isGreaterThan(10.04);
+    }
+  }
+
+  @Test
   void aJobDoesNotWaitForMuchLargerOnes() {
     queue.add(ALICE, 60);
 
@@ -151,7 +163,7 @@ class AdmissionTest {
     ticket.takeWork(8);
 
     assertThat(admission.bytesInFlight()).isEqualTo(500);
-    assertThat(admission.queuedSeconds()).isEqualTo(9);
+    assertThat(admission.queuedSeconds()).isBetween(9.0, 9.1);
     ticket.close();
     ticket.endWork();
     ticket.close();
