@@ -1,6 +1,7 @@
 package org.twinexp;
 
 import java.time.Duration;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.ApplicationRunner;
@@ -9,10 +10,13 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.context.annotation.Bean;
+import org.springframework.util.unit.DataSize;
 import org.twinexp.backend.BackendChoice;
 import org.twinexp.backend.GmpBackend;
 import org.twinexp.backend.UnavailableException;
+import org.twinexp.engine.CacheStatistics;
 import org.twinexp.engine.Engine;
+import org.twinexp.engine.KnownBase;
 import org.twinexp.http.Rehearsal;
 
 /** Starts a server, on the fastest back end that works here. */
@@ -41,11 +45,28 @@ public class Application {
         }
       }
       Engine engine = new Engine(pick.backend(), gmp, properties.settings());
-      engine.prepare(knownBases);
+      prepare(engine, knownBases, properties.cache().size());
       return engine;
     } catch (UnavailableException | IllegalArgumentException e) {
       throw new FailureAnalyzedException(
           "The engine cannot start: " + e.getMessage() + ".", "See docs/deployment.md.", e);
+    }
+  }
+
+  private static void prepare(Engine engine, List<KnownBase> bases, DataSize cacheSize) {
+    DataSize useful = DataSize.ofBytes(engine.prepare(bases));
+    CacheStatistics built = engine.statistics().cache();
+    if (!bases.isEmpty()) {
+      LOG.info(
+          "Built {} tables of {} kB in all for {} named bases",
+          built.tables(),
+          built.bytes() >> 10,
+          bases.size());
+    }
+    if (useful.compareTo(cacheSize) > 0) {
+      LOG.warn(
+          "The tables of twinexp.cache.bases are too small to serve every ballot. Name fewer bases, or raise twinexp.cache.size to {}MB.",
+          useful.toMegabytes() + 1);
     }
   }
 

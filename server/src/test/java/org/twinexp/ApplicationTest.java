@@ -40,8 +40,8 @@ class ApplicationTest {
         "threads=3;cache.size=1MB;cache.bases[0].modulus=0xFFFF FFFB;cache.bases[0].base=2";
     try (Engine engine = new Application().engine(bind(settings))) {
       assertThat(engine.statistics().threads()).isEqualTo(3);
-      assertThat(engine.statistics().cachedTables()).isEqualTo(2);
-      assertThat(engine.statistics().cachedBytes()).isBetween(1L, 1L << 19);
+      assertThat(engine.statistics().cache().tables()).isEqualTo(2);
+      assertThat(engine.statistics().cache().bytes()).isBetween(1L, 1L << 19);
     }
   }
 

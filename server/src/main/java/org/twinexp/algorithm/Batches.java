@@ -10,7 +10,15 @@ import org.twinexp.lanes.Words;
 
 /** Spreads lists over lanes. */
 public final class Batches {
+  /** Lengths are rounded up to this, so that a few leading zero bits do not show in the time. */
+  public static final int LENGTH_STEP = 32;
+
   private Batches() {}
+
+  /** Returns the length that an algorithm is told for an exponent of so many bits. */
+  public static int publicLength(int bits) {
+    return Math.max(1, ceilDiv(bits, LENGTH_STEP)) * LENGTH_STEP;
+  }
 
   public static int ceilDiv(int dividend, int divisor) {
     return (dividend + divisor - 1) / divisor;

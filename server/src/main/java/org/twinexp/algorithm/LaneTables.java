@@ -1,57 +1,50 @@
 package org.twinexp.algorithm;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiConsumer;
 import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
 import org.twinexp.lanes.Table;
 import org.twinexp.lanes.Timing;
 
-/**
- * A fixed-base table for each lane, so that powers of different bases can fill one pass. A lookup
- * is made once in each distinct table, and every lane then selects its own table's answer.
- */
+/** A fixed-base table for each lane, so that powers of different bases can fill one pass. */
 final class LaneTables {
   private final Lanes lanes;
   private final List<Table> tables;
-  private final List<Table> distinct = new ArrayList<>();
-  private final int[] choices;
+  private final List<Table> ofLane = new ArrayList<>();
   private final Bank answers;
+  private List<Table> distinct = List.of();
 
   /** Takes one table for each exponent. All were built by the same method. */
   LaneTables(Lanes lanes, List<Table> tables) {
     this.lanes = lanes;
     this.tables = tables;
-    this.choices = new int[lanes.width()];
     this.answers = lanes.newBank(lanes.width());
   }
 
   /** Gives the lanes the tables from {@code first} on. Idle lanes read the last one. */
   void startPass(int first) {
-    distinct.clear();
-    for (int lane = 0; lane < choices.length; lane++) {
-      Table table = tables.get(Math.min(first + lane, tables.size() - 1));
-      if (!distinct.contains(table)) {
-        distinct.add(table);
-      }
-      choices[lane] = distinct.indexOf(table);
+    ofLane.clear();
+    for (int lane = 0; lane < lanes.width(); lane++) {
+      ofLane.add(tables.get(Math.min(first + lane, tables.size() - 1)));
     }
+    distinct = ofLane.stream().distinct().toList();
   }
 
   void gatherVarTime(Register target, int[] indices) {
-    lookUp(target, (answer, table) -> lanes.gatherVarTime(answer, table, indices));
+    if (distinct.size() == 1) {
+      lanes.gatherVarTime(target, distinct.get(0), indices);
+    } else {
+      lanes.gatherVarTime(target, ofLane, indices);
+    }
   }
 
   /** Views the tables as rows of 2^digitBits entries. */
   Rows rows(int digitBits) {
     if (lanes.timing() == Timing.CONSTANT) {
-      return (target, row, digits) ->
-          lookUp(
-              target,
-              (answer, table) ->
-                  lanes.scan(answer, table, row << digitBits, 1 << digitBits, digits));
+      return (target, row, digits) -> scan(target, row << digitBits, 1 << digitBits, digits);
     }
     int[] indices = new int[lanes.width()];
     return (target, row, digits) -> {
@@ -62,14 +55,17 @@ final class LaneTables {
     };
   }
 
-  private void lookUp(Register target, BiConsumer<Register, Table> lookup) {
+  /** Scans each distinct table once. Every lane then selects its own table's answer. */
+  private void scan(Register target, int first, int count, int[] digits) {
     if (distinct.size() == 1) {
-      lookup.accept(target, distinct.get(0));
+      lanes.scan(target, distinct.get(0), first, count, digits);
       return;
     }
     for (int i = 0; i < distinct.size(); i++) {
-      lookup.accept(answers.get(i), distinct.get(i));
+      lanes.scan(answers.get(i), distinct.get(i), first, count, digits);
     }
+    int[] choices = new int[lanes.width()];
+    Arrays.setAll(choices, lane -> distinct.indexOf(ofLane.get(lane)));
     lanes.select(target, answers, 0, distinct.size(), choices);
   }
 }

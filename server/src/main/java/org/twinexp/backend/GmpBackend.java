@@ -82,7 +82,8 @@ public final class GmpBackend implements GeneralBackend {
         limbProduct * (0.55 * n * n + reduce),
         limbProduct * (2 * n + 30),
         limbProduct * 1.5 * n,
-        limbProduct * (multiply + 30 * n));
+        limbProduct * (multiply + 30 * n),
+        NativeLanes.openingSeconds(modulus, 1));
   }
 
   @Override
@@ -123,6 +124,13 @@ public final class GmpBackend implements GeneralBackend {
     double excess = (double) (value.bitLength() - modulus.bitLength()) / Long.SIZE;
     double n = (double) modulus.bitLength() / Long.SIZE;
     return limbProduct * JAVA_DIVISION * Math.max(0, excess) * (n + 5);
+  }
+
+  /** Lehmer's algorithm takes a few dozen quotients for each limb, and then updates all limbs. */
+  @Override
+  public double inverseSeconds(BigInteger modulus) {
+    double n = GmpLanes.layout(modulus).limbs();
+    return limbProduct * (6 * n * n + 500 * n + 5 * CALLS);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package org.twinexp.backend;
 
 import java.math.BigInteger;
+import java.util.List;
 import org.twinexp.backend.NativeArray.Slot;
 import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.Register;
@@ -91,6 +92,11 @@ final class GmpLanes extends NativeLanes {
   @Override
   public void gatherVarTime(Register target, Table table, int[] indices) {
     copy(target, entries(table).get(indices[0]));
+  }
+
+  @Override
+  public void gatherVarTime(Register target, List<Table> tables, int[] indices) {
+    gatherVarTime(target, tables.get(0), indices);
   }
 
   @Override

@@ -44,6 +44,12 @@ abstract class NativeLanes implements Lanes {
     this.converted = constants.get(4);
   }
 
+  /** Estimates Java's work for new lanes: memory, constants in each lane, and a long division. */
+  static double openingSeconds(BigInteger modulus, int width) {
+    double words = (double) modulus.bitLength() / Long.SIZE;
+    return 1e-9 * (5000 + 40 * words * width + 10 * words * words);
+  }
+
   /** Returns -1/m mod 2^64 for an odd m, by Newton's iteration: 3 bits, doubled five times. */
   static long negatedInverse(BigInteger modulus) {
     long low = modulus.longValue();

@@ -66,7 +66,8 @@ final class VectorBackend implements Backend {
         quadratic * square,
         linear * layout.width() * MOVE_SECONDS,
         linear * scan,
-        linear * layout.width() * CONVERSION_SECONDS + quadratic * multiply);
+        linear * layout.width() * CONVERSION_SECONDS + quadratic * multiply,
+        NativeLanes.openingSeconds(modulus, layout.width()));
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.twinexp.backend;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Objects;
 import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.Register;
@@ -12,10 +13,17 @@ import org.twinexp.lanes.Timing;
 final class VectorLanes extends NativeLanes {
   private static final int QUEUE_STEPS = 512;
 
+  /**
+   * The gathers from several tables that may be queued. Their copies stay in the nearest caches.
+   */
+  private static final int STAGED_GATHERS = 16;
+
   private final Kernel kernel;
   private final Runnable checkpoint;
   private final NativeArray context;
   private final NativeArray queue;
+  private final NativeArray stage;
+  private int staged;
   private int queuedSteps;
   private int queuedProducts;
 
@@ -26,6 +34,7 @@ final class VectorLanes extends NativeLanes {
     this.checkpoint = checkpoint;
     this.context = allocate(1, kernel.contextBytes(layout.limbs()));
     this.queue = allocate(QUEUE_STEPS, Kernel.STEP_BYTES);
+    this.stage = newTable(STAGED_GATHERS * layout.width());
     long inverse = negatedInverse(modulus) & ((1L << layout.limbBits()) - 1);
     kernel.prepare(context.start(), modulusLimbs.address(), layout.limbs(), inverse);
   }
@@ -67,6 +76,21 @@ final class VectorLanes extends NativeLanes {
       Objects.checkIndex(index, entries.size());
     }
     enqueue(Kernel.GATHER, 0, address(target), entries.start(), indices);
+  }
+
+  /** A step names only one table, so the entries are first copied side by side. */
+  @Override
+  public void gatherVarTime(Register target, List<Table> tables, int[] indices) {
+    if (staged == stage.size()) {
+      flush();
+      staged = 0;
+    }
+    int[] places = new int[width()];
+    for (int lane = 0; lane < places.length; lane++) {
+      places[lane] = staged++;
+      stage.get(places[lane]).copyFrom(entries(tables.get(lane)).get(indices[lane]));
+    }
+    gatherVarTime(target, stage, places);
   }
 
   @Override

@@ -1,10 +1,12 @@
 package org.twinexp.engine;
 
 import java.math.BigInteger;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.GeneralBackend;
-import org.twinexp.lanes.Prices;
 import org.twinexp.lanes.Timing;
 
 /**
@@ -12,26 +14,24 @@ import org.twinexp.lanes.Timing;
  *
  * @param preferred the fastest with full lanes; it may be the general one
  */
-record Backends(Backend preferred, GeneralBackend general) {
+public record Backends(Backend preferred, GeneralBackend general) {
   /** Lists those that serve a modulus, the preferred one first. */
-  List<Backend> serving(BigInteger modulus) {
+  public List<Arithmetic> serving(BigInteger modulus, Timing timing) {
+    Arithmetic always = new Arithmetic(general, modulus, timing);
     return preferred.equals(general) || !preferred.serves(modulus)
-        ? List.of(general)
-        : List.of(preferred, general);
+        ? List.of(always)
+        : List.of(new Arithmetic(preferred, modulus, timing), always);
   }
 
   /** Returns the one that multiplies fastest under a modulus, with all its lanes full. */
-  Backend fastest(BigInteger modulus) {
-    Cheapest<Backend> cheapest = new Cheapest<>();
-    for (Backend backend : serving(modulus)) {
-      Prices prices = backend.prices(modulus, Timing.CONSTANT);
-      cheapest.offer(backend, prices.multiply() / prices.width());
-    }
-    return cheapest.get().orElseThrow();
+  public Arithmetic fastest(BigInteger modulus, Timing timing) {
+    return Collections.min(
+        serving(modulus, timing),
+        Comparator.comparingDouble(each -> each.prices().multiply() / each.width()));
   }
 
   /** Inverts a value, or throws {@link ArithmeticException}. */
-  BigInteger invert(BigInteger value, BigInteger modulus) {
+  public BigInteger invert(BigInteger value, BigInteger modulus) {
     return general
         .inverseVarTime(value, modulus)
         .orElseThrow(() -> new ArithmeticException("no inverse"));

@@ -3,12 +3,10 @@ package org.twinexp.engine;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.twinexp.algorithm.Batches;
 import org.twinexp.algorithm.FixedWindows;
-import org.twinexp.lanes.Backend;
-import org.twinexp.lanes.GeneralBackend;
-import org.twinexp.lanes.Lanes;
-import org.twinexp.lanes.Prices;
+import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Timing;
 
 /** Plans independent powers, always in constant time: by fixed windows, or by GMP's own power. */
@@ -22,95 +20,86 @@ final class BatchPlanner {
   private static final double MARGIN = 1.25;
 
   private final Backends backends;
-  private final int threads;
+  private final Tasks tasks;
 
-  /** One way to compute terms of a given length. */
-  private record Pass(int width, double seconds, Work work) {
+  /** One way to compute terms of a given length, and how to make a task of some of them. */
+  private record Pass(int width, double seconds, BiFunction<Double, List<Term>, Plan> task) {
     double secondsFor(int count) {
       return Batches.ceilDiv(count, width) * seconds;
     }
   }
 
-  private interface Work {
-    List<BigInteger> apply(Turn turn, List<Term> terms);
-  }
-
-  BatchPlanner(Backends backends, int threads) {
+  BatchPlanner(Backends backends, Tasks tasks) {
     this.backends = backends;
-    this.threads = threads;
+    this.tasks = tasks;
   }
 
-  /** Plans terms of one modulus, longest first. The plan gives one result for each. */
+  /** Plans terms of one modulus, longest first. */
   Plan plan(List<Term> terms) {
-    List<Plan> tasks = new ArrayList<>();
+    List<Arithmetic> serving = backends.serving(terms.get(0).modulus(), Timing.CONSTANT);
+    List<Plan> plans = new ArrayList<>();
     for (int first = 0; first < terms.size(); ) {
-      Term longest = terms.get(first);
-      Pass pass = cheapest(longest.modulus(), longest.length(), company(terms, first));
-      int most = Tasks.termsPerTask(terms.size(), pass.width(), pass.seconds(), threads);
-      int size = Tasks.size(terms, first, pass.width(), most);
-      tasks.add(Plan.task(size, pass.secondsFor(size), pass.work()::apply));
-      first += size;
+      int length = terms.get(first).length();
+      // The terms that could share this pass count as so many of its own length.
+      List<Term> company = Batches.slice(terms, first, serving.get(0).width());
+      int count = Batches.ceilDiv(company.stream().mapToInt(Term::length).sum(), length);
+      Pass pass = cheapest(serving, length, count);
+      List<Term> task = tasks.next(terms, first, pass.width(), pass.seconds());
+      plans.add(pass.task().apply(pass.secondsFor(task.size()), task));
+      first += task.size();
     }
-    return Plan.concat(tasks);
+    return Plan.all(plans);
   }
 
   /** Estimates one power of a large batch. */
   double secondsPerPower(BigInteger modulus, int length) {
-    int count = widest(modulus);
-    return cheapest(modulus, length, count).secondsFor(count) / count;
+    List<Arithmetic> serving = backends.serving(modulus, Timing.CONSTANT);
+    int count = serving.get(0).width();
+    return cheapest(serving, length, count).secondsFor(count) / count;
   }
 
-  /** Counts the terms that could share a pass with this one, as so many of its own length. */
-  private int company(List<Term> terms, int first) {
-    Term longest = terms.get(first);
-    List<Term> pass = Batches.slice(terms, first, widest(longest.modulus()));
-    return Batches.ceilDiv(pass.stream().mapToInt(Term::length).sum(), longest.length());
-  }
-
-  private int widest(BigInteger modulus) {
-    return backends.serving(modulus).get(0).prices(modulus, Timing.CONSTANT).width();
-  }
-
-  private Pass cheapest(BigInteger modulus, int length, int count) {
-    Pass best = oneAtATime(modulus, length);
-    Backend first = backends.serving(modulus).get(0);
-    if (!first.equals(backends.general())) {
-      Pass together = windows(first, modulus, length);
-      if (together.secondsFor(count) * MARGIN < best.secondsFor(count)) {
-        best = together;
-      }
+  private Pass cheapest(List<Arithmetic> serving, int length, int count) {
+    Pass alone = oneAtATime(serving.get(serving.size() - 1), length);
+    if (serving.size() == 1) {
+      return alone;
     }
-    return best;
+    Pass together = windows(serving.get(0), length);
+    return together.secondsFor(count) * MARGIN < alone.secondsFor(count) ? together : alone;
   }
 
-  private Pass oneAtATime(BigInteger modulus, int length) {
-    GeneralBackend general = backends.general();
-    double seconds = general.powerSeconds(modulus, length);
-    if (!modulus.testBit(0) || seconds > MAX_WHOLE_POWER_SECONDS) {
-      return windows(general, modulus, length);
+  private Pass oneAtATime(Arithmetic general, int length) {
+    BigInteger modulus = general.modulus();
+    double each = backends.general().powerSeconds(modulus, length);
+    if (!modulus.testBit(0) || each > MAX_WHOLE_POWER_SECONDS) {
+      return windows(general, length);
     }
-    return new Pass(
-        1,
-        seconds,
-        (turn, terms) ->
-            terms.stream().map(t -> general.power(t.base(), t.exponent(), modulus)).toList());
+    return new Pass(1, each, (seconds, terms) -> Plan.task(seconds, terms, turn -> powers(terms)));
   }
 
-  private static Pass windows(Backend backend, BigInteger modulus, int length) {
-    Prices prices = backend.prices(modulus, Timing.CONSTANT);
+  private List<BigInteger> powers(List<Term> terms) {
+    List<BigInteger> powers = new ArrayList<>();
+    for (BigInteger base : Term.bases(terms)) {
+      Term term = terms.get(powers.size());
+      powers.add(backends.general().power(base, term.exponent().abs(), term.modulus()));
+    }
+    return powers;
+  }
+
+  private static Pass windows(Arithmetic arithmetic, int length) {
     Cheapest<FixedWindows> cheapest = new Cheapest<>();
     for (int bits = 1; bits <= MAX_WINDOW_BITS; bits++) {
       FixedWindows windows = new FixedWindows(bits);
-      cheapest.offer(windows, prices.seconds(windows.cost(length)));
+      cheapest.offer(windows, arithmetic.seconds(windows.cost(length)));
     }
     FixedWindows windows = cheapest.get().orElseThrow();
     return new Pass(
-        prices.width(),
+        arithmetic.width(),
         cheapest.seconds(),
-        (turn, terms) -> {
-          try (Lanes lanes = backend.open(modulus, Timing.CONSTANT, turn::checkpoint)) {
-            return windows.powers(lanes, Term.bases(terms), Term.exponents(terms), length);
-          }
-        });
+        (seconds, terms) ->
+            Plan.task(
+                arithmetic,
+                seconds,
+                terms,
+                lanes -> windows.powers(lanes, Term.bases(terms), Term.exponents(terms), length)));
   }
 }

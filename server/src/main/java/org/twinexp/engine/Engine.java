@@ -1,37 +1,35 @@
 package org.twinexp.engine;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import org.twinexp.algorithm.PlainProduct;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.GeneralBackend;
-import org.twinexp.lanes.Lanes;
-import org.twinexp.lanes.Timing;
 
 /**
  * Computes what {@link BigInteger#modPow} would, for any modulus of at least 1. Thread-safe.
+ *
+ * <p>Each route writes its request as terms. The {@link Planner} makes a plan of them, and the
+ * {@link Scheduler} runs its tasks.
  *
  * <p>The caller bounds the size of the operands: GMP ends the process if it cannot allocate.
  */
 public final class Engine implements Calculator, AutoCloseable {
   private static final int REFERENCE_BITS = 3072;
 
-  private final Backends backends;
+  private final String backend;
   private final Scheduler scheduler;
   private final TableCache cache;
-  private final Inversions inversions;
-  private final BatchPlanner batches;
-  private final ProductPlanner products;
-  private final FixedBasePlanner fixedBases;
-  private final EvaluationPlanner evaluations;
+  private final Planner planner;
 
   /**
    * Starts the engine's threads.
@@ -40,77 +38,70 @@ public final class Engine implements Calculator, AutoCloseable {
    * @param general takes what the preferred one does not serve, or serves more slowly
    */
   public Engine(Backend preferred, GeneralBackend general, EngineSettings settings) {
-    this.backends = new Backends(preferred, general);
-    this.scheduler = new Scheduler(settings.threads());
-    this.cache = new TableCache(backends, scheduler, settings);
-    this.inversions = new Inversions(backends);
-    this.batches = new BatchPlanner(backends, settings.threads());
-    this.products = new ProductPlanner(backends, batches, settings);
-    this.fixedBases = new FixedBasePlanner(batches, cache, settings.threads());
-    ShortProductPlanner shortProducts =
-        new ShortProductPlanner(backends, batches, products, settings);
-    ChainPlanner chains = new ChainPlanner(backends, inversions);
-    this.evaluations =
-        new EvaluationPlanner(backends, shortProducts, chains, cache, settings.threads());
+    Backends backends = new Backends(preferred, general);
+    var designer = new TableDesigner(backends, settings.timing(), settings.fixedBaseMethod());
+    backend = preferred.name();
+    scheduler = new Scheduler(settings.threads());
+    cache = new TableCache(backends, designer, scheduler, settings.cacheBytes());
+    planner = new Planner(backends, cache, settings.timing(), settings.threads());
   }
 
-  /** Builds tables for these bases, and returns when they are ready. Call it at most once. */
-  public void prepare(List<KnownBase> bases) {
-    cache.prepare(bases);
+  /**
+   * Builds tables for these bases, and returns when they are ready. Call it at most once.
+   *
+   * @return the size of the cache from which on every kind of ballot gains from those tables
+   */
+  public long prepare(List<KnownBase> bases) {
+    return cache.prepare(bases);
   }
 
   @Override
   public String backend() {
-    return backends.preferred().name();
+    return backend;
   }
 
   @Override
   public double secondsPerPower() {
     BigInteger modulus = BigInteger.ONE.shiftLeft(REFERENCE_BITS).subtract(BigInteger.ONE);
-    return batches.secondsPerPower(modulus, REFERENCE_BITS);
+    return planner.secondsPerPower(modulus, REFERENCE_BITS);
   }
 
   @Override
   public Statistics statistics() {
-    return cache.statistics();
+    return new Statistics(
+        scheduler.threads(), scheduler.jobs(), scheduler.runningTasks(), cache.statistics());
   }
 
   @Override
   public Job<List<BigInteger>> powers(List<Power> powers) {
-    IntFunction<Term> term =
-        i -> new Term(i, powers.get(i).modulus(), powers.get(i).base(), powers.get(i).exponent());
-    Comparator<Term> order = Comparator.comparing(Term::modulus).thenComparing(Term.LONGEST_FIRST);
-    return batch(IntStream.range(0, powers.size()).mapToObj(term).sorted(order).toList());
+    List<Term> terms = new ArrayList<>();
+    for (Power power : powers) {
+      int i = terms.size();
+      terms.add(new Term(i, new Base(power.modulus(), power.base()), power.exponent(), i));
+    }
+    return job(planner.batch(terms), results -> results);
   }
 
   @Override
   public Job<List<BigInteger>> batch(
       BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
-    return batch(terms(modulus, bases, exponents, Term.LONGEST_FIRST));
+    return job(planner.batch(pairs(modulus, bases, exponents, i -> i)), results -> results);
   }
 
   @Override
   public Job<BigInteger> product(
       BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
-    List<Term> terms = terms(modulus, bases, exponents, Term.LONGEST_FIRST);
-    Plan plan = products.plan(terms);
-    return job(
-        plan.seconds() + preparationSeconds(terms),
-        turn ->
-            inversions
-                .apply(turn, terms)
-                .thenCompose(positive -> plan.start().apply(turn, positive))
-                .thenCompose(factors -> turn.run(() -> multiply(turn, modulus, factors))));
+    List<Term> terms = pairs(modulus, bases, exponents, i -> 0);
+    return job(planner.product(modulus, terms), results -> results.get(0));
   }
 
   @Override
   public Job<List<BigInteger>> fixedBase(
       BigInteger modulus, BigInteger base, List<BigInteger> exponents) {
-    List<BigInteger> bases = Collections.nCopies(exponents.size(), base.mod(modulus));
-    List<Term> terms = terms(modulus, bases, exponents, Term.BY_SIGN_AND_LENGTH);
-    Plan plan = fixedBases.plan(terms);
-    return job(
-        plan.seconds(), turn -> inOrder(turn, plan, inversions.applyToFixedBase(turn, terms)));
+    Base shared = new Base(modulus, base.mod(modulus));
+    IntFunction<Term> term = i -> new Term(i, shared, exponents.get(i), i);
+    List<Term> terms = IntStream.range(0, exponents.size()).mapToObj(term).toList();
+    return job(planner.fixedBase(modulus, terms), results -> results);
   }
 
   @Override
@@ -119,17 +110,17 @@ public final class Engine implements Calculator, AutoCloseable {
       List<BigInteger> bases,
       List<BigInteger> exponents,
       List<List<IndexedTerm>> outputs) {
-    Evaluation evaluation = Evaluation.of(modulus, bases, exponents, outputs);
-    double reductions =
-        bases.stream()
-            .mapToDouble(base -> backends.general().reductionSeconds(base, modulus))
-            .sum();
-    return job(
-        evaluations.seconds(evaluation) + inversions.seconds(evaluation.negatives()) + reductions,
-        turn ->
-            inversions
-                .apply(turn, evaluation.negatives())
-                .thenCompose(inverted -> evaluations.start(turn, evaluation.positive(inverted))));
+    Map<BigInteger, Base> equal = new HashMap<>();
+    List<Base> shared =
+        bases.stream().map(base -> equal.computeIfAbsent(base, b -> new Base(modulus, b))).toList();
+    List<Term> terms = new ArrayList<>();
+    for (int output = 0; output < outputs.size(); output++) {
+      for (IndexedTerm term : outputs.get(output)) {
+        int index = term.exponent();
+        terms.add(new Term(output, shared.get(term.base()), exponents.get(index), index));
+      }
+    }
+    return job(planner.evaluation(modulus, terms, outputs.size()), results -> results);
   }
 
   /** Cancels all jobs and frees all tables. */
@@ -139,33 +130,25 @@ public final class Engine implements Calculator, AutoCloseable {
     cache.close();
   }
 
-  private Job<List<BigInteger>> batch(List<Term> terms) {
-    List<List<Term>> byModulus = Term.runs(terms, Term::sameModulus);
-    Plan plan = Plan.concat(byModulus.stream().map(batches::plan).toList());
-    return job(
-        plan.seconds() + preparationSeconds(terms),
-        turn -> inOrder(turn, plan, inversions.apply(turn, terms)));
-  }
-
-  /** Estimates reducing the bases, and inverting those of negative exponents. */
-  private double preparationSeconds(List<Term> terms) {
-    GeneralBackend general = backends.general();
-    return inversions.seconds(terms)
-        + terms.stream().mapToDouble(t -> general.reductionSeconds(t.base(), t.modulus())).sum();
-  }
-
-  private BigInteger multiply(Turn turn, BigInteger modulus, List<BigInteger> factors) {
-    try (Lanes lanes = backends.general().open(modulus, Timing.CONSTANT, turn::checkpoint)) {
-      return PlainProduct.ofEach(lanes, List.of(factors)).get(0);
+  private static List<Term> pairs(
+      BigInteger modulus,
+      List<BigInteger> bases,
+      List<BigInteger> exponents,
+      IntUnaryOperator output) {
+    if (bases.size() != exponents.size()) {
+      throw new IllegalArgumentException("there must be as many bases as exponents");
     }
+    IntFunction<Term> term =
+        i -> new Term(output.applyAsInt(i), new Base(modulus, bases.get(i)), exponents.get(i), i);
+    return IntStream.range(0, bases.size()).mapToObj(term).toList();
   }
 
-  private <T> Job<T> job(double seconds, Function<Turn, CompletableFuture<T>> work) {
+  private <T> Job<T> job(Plan plan, Function<List<BigInteger>, T> outcome) {
     LongAdder nanos = new LongAdder();
     return new Job<>() {
       @Override
       public double seconds() {
-        return seconds;
+        return plan.seconds();
       }
 
       @Override
@@ -175,39 +158,17 @@ public final class Engine implements Calculator, AutoCloseable {
 
       @Override
       public CompletableFuture<T> start() {
-        return scheduler.submit(seconds, nanos, work);
+        return scheduler.submit(
+            plan.seconds(),
+            nanos,
+            turn -> plan.start().apply(turn).thenApply(Engine::inOrder).thenApply(outcome));
       }
     };
   }
 
-  private static List<Term> terms(
-      BigInteger modulus,
-      List<BigInteger> bases,
-      List<BigInteger> exponents,
-      Comparator<Term> order) {
-    if (bases.size() != exponents.size()) {
-      throw new IllegalArgumentException("there must be as many bases as exponents");
-    }
-    return IntStream.range(0, bases.size())
-        .mapToObj(i -> new Term(i, modulus, bases.get(i), exponents.get(i)))
-        .sorted(order)
-        .toList();
-  }
-
-  /** Runs a plan that gives a result for each term, and puts them in the request's order. */
-  private static CompletableFuture<List<BigInteger>> inOrder(
-      Turn turn, Plan plan, CompletableFuture<List<Term>> positive) {
-    return positive.thenCompose(
-        terms ->
-            plan.start()
-                .apply(turn, terms)
-                .thenApply(
-                    results -> {
-                      BigInteger[] ordered = new BigInteger[terms.size()];
-                      for (int i = 0; i < ordered.length; i++) {
-                        ordered[terms.get(i).position()] = results.get(i);
-                      }
-                      return Arrays.asList(ordered);
-                    }));
+  private static List<BigInteger> inOrder(List<Plan.Factor> outputs) {
+    BigInteger[] ordered = new BigInteger[outputs.size()];
+    outputs.forEach(each -> ordered[each.output()] = each.value());
+    return Arrays.asList(ordered);
   }
 }

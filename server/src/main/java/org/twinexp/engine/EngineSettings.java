@@ -11,14 +11,6 @@ import org.twinexp.lanes.Timing;
 public record EngineSettings(
     int threads, Timing timing, FixedBaseChoice fixedBaseMethod, long cacheBytes) {
 
-  /** The kind of table for a fixed base. */
-  public enum FixedBaseChoice {
-    AUTO,
-    COMB,
-    RADIX,
-    M0M1
-  }
-
   public EngineSettings {
     if (threads < 1) {
       throw new IllegalArgumentException("twinexp.threads must be at least 1");

@@ -1,11 +1,14 @@
 package org.twinexp.engine;
 
 import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.Stream;
+import org.twinexp.lanes.GeneralBackend;
 
 /** A public base whose tables are built at start and never evicted. */
 public record KnownBase(BigInteger modulus, BigInteger base, int exponentBits) {
   /** Keeps a mistyped length from holding up the start. */
-  private static final int MAX_EXPONENT_BITS = 1 << 16;
+  static final int MAX_EXPONENT_BITS = 1 << 16;
 
   public KnownBase {
     if (modulus.signum() <= 0) {
@@ -14,5 +17,13 @@ public record KnownBase(BigInteger modulus, BigInteger base, int exponentBits) {
     if (exponentBits < 1 || exponentBits > MAX_EXPONENT_BITS) {
       throw new IllegalArgumentException("exponent-bits must be from 1 to " + MAX_EXPONENT_BITS);
     }
+  }
+
+  /** Names its table, and that of its inverse if it has one. */
+  List<TableKey> keys(GeneralBackend general) {
+    boolean invertible = general.inverseVarTime(base, modulus).isPresent();
+    return (invertible ? Stream.of(false, true) : Stream.of(false))
+        .map(inverse -> TableKey.covering(modulus, base.mod(modulus), inverse, exponentBits))
+        .toList();
   }
 }

@@ -1,191 +1,162 @@
 package org.twinexp.engine;
 
-import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
-import org.twinexp.algorithm.PlainProduct;
-import org.twinexp.engine.Evaluation.Use;
-import org.twinexp.engine.Factors.Factor;
-import org.twinexp.lanes.Lanes;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import org.twinexp.algorithm.Batches;
+import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /**
- * Plans a request of many products as a whole. A base's terms are looked up in a table where that
- * is cheaper. The other terms of an output share their squarings, and different outputs fill the
- * lanes. At the end each output's factors are multiplied together.
+ * Plans the terms of one request. Those of a base are looked up in a table where that is cheaper,
+ * and the others go to the {@link ShortProductPlanner}.
  */
-final class EvaluationPlanner {
+final class LookupPlanner {
   /** A request builds tables for at most this many of its bases, which bounds its memory. */
-  private static final int MAX_BUILT_TABLES = 16;
+  private static final int MAX_OWN_TABLES = 16;
 
   /** Fewer terms never pay for a table, whose squarings fill only one lane. */
   private static final int MIN_TERMS_TO_BUILD = 3;
 
-  /** A masked base stays below this, though it comes again in its call's challenges and retries. */
-  private static final int REQUESTS_TO_EARN_A_TABLE = 16;
+  /** A table serves shorter exponents in proportion, so only far shorter ones get another. */
+  private static final double LEAST_SHARE_OF_LENGTH = 0.51;
 
-  private final Backends backends;
-  private final ShortProductPlanner products;
-  private final ChainPlanner chains;
   private final TableCache cache;
-  private final int threads;
+  private final ShortProductPlanner direct;
+  private final Tasks tasks;
 
-  /** A use, with the seconds that its terms take without a table. */
-  private record Offer(Use use, boolean mayBuild, double directSeconds) {
-    int count() {
-      return use.terms().size();
-    }
-  }
+  /** The terms that one table could serve, longest first. */
+  private record Use(List<Term> terms, Need need) {}
 
-  private record Held(Use use, SharedTable table) {}
+  private record Lookup(Term term, SharedTable table) {}
 
-  EvaluationPlanner(
-      Backends backends,
-      ShortProductPlanner products,
-      ChainPlanner chains,
-      TableCache cache,
-      int threads) {
-    this.backends = backends;
-    this.products = products;
-    this.chains = chains;
+  LookupPlanner(TableCache cache, ShortProductPlanner direct, Tasks tasks) {
     this.cache = cache;
-    this.threads = threads;
+    this.direct = direct;
+    this.tasks = tasks;
   }
 
-  /** Estimates {@link #start}, with the tables that are kept now. */
-  double seconds(Evaluation evaluation) {
-    double seconds = 0;
-    List<Use> direct = new ArrayList<>();
-    for (Offer offer : offers(evaluation)) {
-      TableKey key = offer.use().key();
-      double byTable =
-          offer.mayBuild()
-              ? cache.seconds(key, offer.count())
-              : cache.keptSecondsPerPower(key) * offer.count();
-      if (byTable < offer.directSeconds()) {
-        seconds += byTable;
-      } else {
-        direct.add(offer.use());
-      }
-    }
-    BigInteger modulus = evaluation.modulus();
-    double multiplying =
-        backends
-            .fastest(modulus)
-            .prices(modulus, Timing.CONSTANT)
-            .seconds(PlainProduct.cost(evaluation.terms()));
-    return seconds + withoutTables(evaluation, direct).seconds() + multiplying;
+  /**
+   * The estimate is for the tables that are kept now. They are taken only in the plan's first task,
+   * so that a job holds none while it waits in the queue.
+   *
+   * @param requestsToEarn the number of requests from which on a base may get a kept table
+   */
+  Plan plan(List<Term> terms, int outputs, int requestsToEarn) {
+    List<List<Term>> runs = mostUsedFirst(terms);
+    List<Use> uses = price(terms, outputs, Batches.slice(runs, 0, TableCache.MAX_CLAIMS));
+    List<Term> rest = runs.stream().skip(uses.size()).flatMap(List::stream).toList();
+    Plan estimate = plan(uses, rest, cache::offer);
+    return new Plan(
+        estimate.seconds(),
+        estimate.factors(),
+        turn -> {
+          TableCache.Loan loan = cache.lend(requestsToEarn);
+          return turn.run(() -> plan(uses, rest, loan::take))
+              .thenCompose(plan -> plan.start().apply(turn))
+              .whenComplete((factors, failure) -> loan.end());
+        });
   }
 
-  /** Computes the outputs. No exponent of a use is negative. */
-  CompletableFuture<List<BigInteger>> start(Turn turn, Evaluation evaluation) {
-    List<Held> held = new ArrayList<>();
-    // Tables are taken in a task, so that a job holds none while it waits in the queue.
-    return turn.run(() -> takeTables(turn, evaluation, held))
-        .thenCompose(factors -> factors.start().apply(turn))
-        .whenComplete((factors, failure) -> held.forEach(each -> each.table().release()))
-        .thenCompose(factors -> turn.run(() -> multiply(turn, evaluation, factors)));
-  }
-
-  private Factors takeTables(Turn turn, Evaluation evaluation, List<Held> held) {
-    List<Use> direct = new ArrayList<>();
-    for (Offer offer : offers(evaluation)) {
-      turn.checkpoint();
-      TableKey key = offer.use().key();
-      cache.note(key, offer.count(), REQUESTS_TO_EARN_A_TABLE);
-      Optional<SharedTable> table =
-          offer.mayBuild()
-              ? cache.acquire(turn, key, offer.count(), offer.directSeconds())
-              : cache.acquireKept(key, offer.directSeconds() / offer.count());
-      table.ifPresentOrElse(t -> held.add(new Held(offer.use(), t)), () -> direct.add(offer.use()));
-    }
-
-    Map<TableDesign, List<Held>> byDesign = new LinkedHashMap<>();
-    held.forEach(h -> byDesign.computeIfAbsent(h.table().design(), d -> new ArrayList<>()).add(h));
-    // The longest tasks are queued first, so that the threads end together.
-    List<Factors> parts = new ArrayList<>(List.of(withoutTables(evaluation, direct)));
-    byDesign.forEach((design, group) -> parts.add(lookups(design, group)));
-    return Factors.all(parts);
-  }
-
-  private Factors withoutTables(Evaluation evaluation, List<Use> direct) {
-    return Factors.all(
-        List.of(
-            products.plan(Evaluation.byOutput(direct)),
-            chains.plan(evaluation.modulus(), evaluation.chains())));
-  }
-
-  /** Prices each use without a table. A term is cheap where another pays for the squarings. */
-  private List<Offer> offers(Evaluation evaluation) {
-    List<Use> uses = evaluation.uses();
-    int buildable = (int) uses.stream().limit(MAX_BUILT_TABLES).filter(this::isFrequent).count();
-    int[] squaredLength = new int[evaluation.outputs()];
-    for (Use use : uses.subList(buildable, uses.size())) {
-      if (!cache.isRecurring(use.key())) {
-        use.terms()
-            .forEach(
-                t ->
-                    squaredLength[t.position()] =
-                        Math.max(squaredLength[t.position()], t.length()));
-      }
-    }
-    List<Offer> offers = new ArrayList<>();
+  private Plan plan(List<Use> uses, List<Term> rest, Function<Need, Optional<SharedTable>> source) {
+    List<Term> withoutTable = new ArrayList<>(rest);
+    Map<TableDesign, List<Lookup>> byDesign = new LinkedHashMap<>();
     for (Use use : uses) {
-      int length = use.terms().get(0).length();
-      long shared =
-          use.terms().stream().filter(t -> t.length() <= squaredLength[t.position()]).count();
-      double seconds =
-          shared * products.secondsPerTerm(evaluation.modulus(), length, true)
-              + (use.terms().size() - shared)
-                  * products.secondsPerTerm(evaluation.modulus(), length, false);
-      offers.add(new Offer(use, offers.size() < buildable, seconds));
+      SharedTable table = source.apply(use.need()).orElse(null);
+      if (table == null) {
+        withoutTable.addAll(use.terms());
+      } else {
+        List<Lookup> lookups = byDesign.computeIfAbsent(table.design(), d -> new ArrayList<>());
+        use.terms().forEach(term -> lookups.add(new Lookup(term, table)));
+      }
     }
-    return offers;
+    // The longest tasks are queued first, so that the threads end together.
+    List<Plan> parts = new ArrayList<>(List.of(direct.plan(withoutTable)));
+    byDesign.forEach((design, lookups) -> parts.add(lookUp(design, lookups)));
+    return Plan.all(parts);
   }
 
-  private boolean isFrequent(Use use) {
-    return use.terms().size() >= MIN_TERMS_TO_BUILD;
+  private static List<List<Term>> mostUsedFirst(List<Term> terms) {
+    List<List<Term>> runs = new ArrayList<>();
+    for (List<Term> sameSign : Term.groups(terms, Term::negative)) {
+      for (List<Term> sameBase : Term.groups(sameSign, Term::base)) {
+        runs.addAll(Term.runs(sameBase, LEAST_SHARE_OF_LENGTH));
+      }
+    }
+    runs.sort(Comparator.comparingInt(run -> -run.size()));
+    return runs;
+  }
+
+  /**
+   * Says what each run would take without a table. A term is cheap where its output needs the
+   * squarings anyway, for a base that can have no table.
+   */
+  private List<Use> price(List<Term> terms, int outputs, List<List<Term>> runs) {
+    int[] sizes = new int[outputs];
+    terms.forEach(term -> sizes[term.output()]++);
+    List<TableKey> keys = runs.stream().map(run -> key(run.get(0))).toList();
+    long mayBuild =
+        runs.stream().limit(MAX_OWN_TABLES).filter(run -> run.size() >= MIN_TERMS_TO_BUILD).count();
+    Map<Integer, Term> payers = new HashMap<>();
+    for (int i = (int) mayBuild; i < runs.size(); i++) {
+      if (!cache.knows(keys.get(i))) {
+        for (Term term : runs.get(i)) {
+          payers.merge(term.output(), term, BinaryOperator.minBy(Term.LONGEST_FIRST));
+        }
+      }
+    }
+    List<Use> uses = new ArrayList<>();
+    for (List<Term> run : runs) {
+      int length = run.get(0).length();
+      double seconds = 0;
+      for (Term term : run) {
+        Term payer = payers.getOrDefault(term.output(), term);
+        boolean squared = !payer.base().equals(term.base()) && payer.length() >= term.length();
+        seconds += direct.secondsPerTerm(length, sizes[term.output()], squared);
+      }
+      int i = uses.size();
+      uses.add(new Use(run, new Need(keys.get(i), run.size(), length, seconds, i < mayBuild)));
+    }
+    return uses;
+  }
+
+  private static TableKey key(Term term) {
+    return TableKey.covering(term.modulus(), term.base().given(), term.negative(), term.length());
   }
 
   /** Tables of one design share their passes. */
-  private Factors lookups(TableDesign design, List<Held> group) {
-    List<Held> sorted = new ArrayList<>(group);
-    sorted.sort(Comparator.comparing(each -> each.use().terms().get(0), Term.LONGEST_FIRST));
-    List<Term> terms = sorted.stream().flatMap(each -> each.use().terms().stream()).toList();
-    return new Factors(
-        0,
-        turn ->
-            Turn.all(sorted.stream().map(each -> turn.await(each.table().built())).toList())
-                .thenCompose(
-                    built -> {
-                      List<Table> tables = new ArrayList<>();
-                      for (int i = 0; i < built.size(); i++) {
-                        tables.addAll(
-                            Collections.nCopies(sorted.get(i).use().terms().size(), built.get(i)));
-                      }
-                      return Factors.ofEach(design.lookups(tables, terms, threads), terms)
-                          .start()
-                          .apply(turn);
-                    }));
-  }
-
-  private List<BigInteger> multiply(Turn turn, Evaluation evaluation, List<Factor> factors) {
-    List<List<BigInteger>> byOutput =
-        IntStream.range(0, evaluation.outputs())
-            .<List<BigInteger>>mapToObj(i -> new ArrayList<>())
-            .toList();
-    factors.forEach(factor -> byOutput.get(factor.output()).add(factor.value()));
-    BigInteger modulus = evaluation.modulus();
-    try (Lanes lanes = backends.fastest(modulus).open(modulus, Timing.CONSTANT, turn::checkpoint)) {
-      return PlainProduct.ofEach(lanes, byOutput);
+  private Plan lookUp(TableDesign design, List<Lookup> lookups) {
+    lookups.sort(Comparator.comparing(Lookup::term, Term.LONGEST_FIRST));
+    List<Term> terms = lookups.stream().map(Lookup::term).toList();
+    List<SharedTable> tables = lookups.stream().map(Lookup::table).toList();
+    Arithmetic arithmetic = design.on(terms.get(0).modulus());
+    List<Plan> parts = new ArrayList<>();
+    for (int first = 0; first < terms.size(); ) {
+      int length = terms.get(first).length();
+      List<Term> task = tasks.next(terms, first, arithmetic.width(), design.passSeconds(length, 1));
+      List<SharedTable> theirs = Batches.slice(tables, first, task.size());
+      parts.add(
+          Plan.task(
+              arithmetic,
+              design.useSeconds(length, task.size(), new HashSet<>(theirs).size()),
+              task,
+              lanes -> {
+                List<Table> entries = theirs.stream().map(SharedTable::entries).toList();
+                return design.method().powers(lanes, entries, Term.exponents(task), length);
+              }));
+      first += task.size();
     }
+    List<SharedTable> unbuilt = tables.stream().distinct().filter(t -> !t.isBuilt()).toList();
+    return Plan.all(parts)
+        .after(
+            unbuilt.size() * design.buildSeconds(),
+            turn -> Turn.all(unbuilt.stream().map(table -> table.build(turn)).toList()));
   }
 }

@@ -1,48 +1,81 @@
 package org.twinexp.engine;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.twinexp.lanes.Arithmetic;
+import org.twinexp.lanes.Lanes;
 
 /**
- * The way that some neighbouring terms will be computed. It is made from their sizes alone, and
- * gets the terms themselves once their exponents have been made positive.
+ * Work that is planned and not yet started. It gives factors of a request's outputs.
  *
- * @param size the number of terms
  * @param seconds the estimated work
+ * @param factors the most factors that it gives, by the same estimate
  * @param start queues the tasks; the future ends only when none of them is left
  */
-record Plan(
-    int size,
-    double seconds,
-    BiFunction<Turn, List<Term>, CompletableFuture<List<BigInteger>>> start) {
+public record Plan(
+    double seconds, int factors, Function<Turn, CompletableFuture<List<Factor>>> start) {
+  /** What it takes to queue and run a task that does nothing. */
+  static final double TASK_SECONDS = 5e-6;
 
-  /** What a task takes besides its arithmetic. */
-  static final double TASK_OVERHEAD_SECONDS = 10e-6;
-
-  static Plan task(int size, double seconds, BiFunction<Turn, List<Term>, List<BigInteger>> work) {
-    return new Plan(
-        size,
-        seconds + TASK_OVERHEAD_SECONDS,
-        (turn, terms) -> turn.run(() -> work.apply(turn, terms)));
+  /** One factor of one output. */
+  public record Factor(int output, BigInteger value) {
+    /** Leaves the value out, so that no log can hold it. */
+    @Override
+    public String toString() {
+      return "Factor of " + output;
+    }
   }
 
-  /** Runs plans for one stretch of terms after another side by side, and joins their results. */
-  static Plan concat(List<Plan> parts) {
+  /** Plans one task. Its first result belongs to the output of the first owner, and so on. */
+  static Plan task(double seconds, List<Term> owners, Function<Turn, List<BigInteger>> work) {
+    Function<List<BigInteger>, List<Factor>> label =
+        values ->
+            IntStream.range(0, values.size())
+                .mapToObj(i -> new Factor(owners.get(i).output(), values.get(i)))
+                .toList();
     return new Plan(
-        parts.stream().mapToInt(Plan::size).sum(),
+        seconds + TASK_SECONDS,
+        owners.size(),
+        turn -> turn.run(() -> label.apply(work.apply(turn))));
+  }
+
+  /** Plans such a task on lanes that it opens. */
+  static Plan task(
+      Arithmetic arithmetic,
+      double seconds,
+      List<Term> owners,
+      Function<Lanes, List<BigInteger>> work) {
+    return task(
+        seconds + arithmetic.prices().open(),
+        owners,
+        turn -> arithmetic.compute(turn::checkpoint, work));
+  }
+
+  /** Runs all side by side, and queues their tasks in this order. */
+  static Plan all(List<Plan> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
+    return new Plan(
         parts.stream().mapToDouble(Plan::seconds).sum(),
-        (turn, terms) -> {
-          List<CompletableFuture<List<BigInteger>>> started = new ArrayList<>();
-          int first = 0;
-          for (Plan part : parts) {
-            started.add(part.start.apply(turn, terms.subList(first, first + part.size)));
-            first += part.size;
-          }
-          return Turn.all(started)
-              .thenApply(results -> results.stream().flatMap(List::stream).toList());
-        });
+        parts.stream().mapToInt(Plan::factors).sum(),
+        turn ->
+            Turn.all(parts.stream().map(part -> part.start.apply(turn)).toList())
+                .thenApply(lists -> lists.stream().flatMap(List::stream).toList()));
+  }
+
+  /** Makes this plan wait for other work. */
+  Plan after(double otherSeconds, Function<Turn, CompletableFuture<?>> other) {
+    return new Plan(
+        otherSeconds + seconds,
+        factors,
+        turn -> other.apply(turn).thenCompose(done -> start.apply(turn)));
+  }
+
+  Plan orIfCheaper(Plan other) {
+    return other.seconds < seconds ? other : this;
   }
 }

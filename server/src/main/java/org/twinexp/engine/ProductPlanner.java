@@ -7,12 +7,10 @@ import org.twinexp.algorithm.Batches;
 import org.twinexp.algorithm.BucketProduct;
 import org.twinexp.algorithm.ProductMethod;
 import org.twinexp.algorithm.SubsetProduct;
-import org.twinexp.lanes.Backend;
-import org.twinexp.lanes.Lanes;
-import org.twinexp.lanes.Prices;
+import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Timing;
 
-/** Plans a product as blocks whose tables fit in a task's working memory. */
+/** Plans one product as blocks whose tables fit in a task's working memory. */
 final class ProductPlanner {
   private static final int MAX_TABLE_BITS = 14;
 
@@ -26,17 +24,18 @@ final class ProductPlanner {
   private final List<ProductMethod> methods = new ArrayList<>();
 
   /** Equal blocks by one method. */
-  record Blocks(Backend backend, ProductMethod method, int size, int count, double secondsEach) {
+  record Blocks(
+      Arithmetic arithmetic, ProductMethod method, int size, int count, double secondsEach) {
     double seconds() {
-      return count * secondsEach;
+      return count * (secondsEach + arithmetic.prices().open());
     }
   }
 
-  ProductPlanner(Backends backends, BatchPlanner batches, EngineSettings settings) {
+  ProductPlanner(Backends backends, BatchPlanner batches, Timing timing, int threads) {
     this.backends = backends;
     this.batches = batches;
-    this.timing = settings.timing();
-    this.threads = settings.threads();
+    this.timing = timing;
+    this.threads = threads;
     for (int bits = 1; bits <= MAX_TABLE_BITS; bits++) {
       methods.add(new SubsetProduct(bits));
       if (timing == Timing.VARIABLE) {
@@ -45,11 +44,9 @@ final class ProductPlanner {
     }
   }
 
-  /** Plans terms of one modulus, longest first. The plan gives factors of the product. */
+  /** Plans terms of one output. */
   Plan plan(List<Term> terms) {
-    List<List<Term>> groups =
-        Term.runs(terms, (longest, term) -> 3 * term.length() >= 2 * longest.length());
-    return Plan.concat(groups.stream().map(this::planGroup).toList());
+    return Plan.all(Term.runs(terms, 2.0 / 3).stream().map(this::planRun).toList());
   }
 
   /** Chooses blocks for as many threads as are worth it. */
@@ -64,42 +61,34 @@ final class ProductPlanner {
     return alone;
   }
 
-  private Plan planGroup(List<Term> terms) {
-    BigInteger modulus = terms.get(0).modulus();
-    Blocks blocks = blocks(modulus, terms.get(0).length(), terms.size());
+  private Plan planRun(List<Term> terms) {
+    Blocks blocks = blocks(terms.get(0).modulus(), terms.get(0).length(), terms.size());
     List<Plan> tasks = new ArrayList<>();
     for (int first = 0; first < terms.size(); first += blocks.size()) {
+      List<Term> block = Batches.slice(terms, first, blocks.size());
+      int length = block.get(0).length();
       tasks.add(
           Plan.task(
-              Math.min(blocks.size(), terms.size() - first),
+              blocks.arithmetic(),
               blocks.secondsEach(),
-              (turn, block) -> {
-                try (Lanes lanes = blocks.backend().open(modulus, timing, turn::checkpoint)) {
-                  int length = block.get(0).length();
-                  return blocks
-                      .method()
-                      .factors(lanes, Term.bases(block), Term.exponents(block), length);
-                }
-              }));
+              Batches.slice(block, 0, blocks.arithmetic().width()),
+              l -> blocks.method().factors(l, Term.bases(block), Term.exponents(block), length)));
     }
-    Plan together = Plan.concat(tasks);
-    Plan separately = batches.plan(terms);
-    return separately.seconds() < together.seconds() ? separately : together;
+    return Plan.all(tasks).orIfCheaper(batches.plan(terms));
   }
 
   /** Finds the least work in a number of blocks that is a multiple of {@code parts}. */
   private Blocks cheapest(BigInteger modulus, int length, int count, int parts) {
     Cheapest<Blocks> cheapest = new Cheapest<>();
-    for (Backend backend : backends.serving(modulus)) {
-      Prices prices = backend.prices(modulus, timing);
-      int entries = (int) (Tasks.WORKING_BYTES / prices.entryBytes());
+    for (Arithmetic arithmetic : backends.serving(modulus, timing)) {
+      int entries = (int) (Turn.WORKING_BYTES / arithmetic.prices().entryBytes());
       for (ProductMethod method : methods) {
-        int capacity = method.capacity(entries, prices.width());
+        int capacity = method.capacity(entries, arithmetic.width());
         if (capacity > 0) {
           int number = Batches.ceilDiv(Batches.ceilDiv(count, capacity), parts) * parts;
           int size = Batches.ceilDiv(count, number);
-          double each = prices.seconds(method.cost(size, length, prices.width(), timing));
-          Blocks blocks = new Blocks(backend, method, size, Batches.ceilDiv(count, size), each);
+          double each = arithmetic.seconds(method.cost(size, length, arithmetic.width(), timing));
+          Blocks blocks = new Blocks(arithmetic, method, size, Batches.ceilDiv(count, size), each);
           cheapest.offer(blocks, blocks.seconds());
         }
       }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * and none starves. A long task need not end for that: at its checkpoints, its thread runs the
  * tasks of much smaller jobs.
  */
-final class Scheduler implements AutoCloseable {
+public final class Scheduler implements AutoCloseable {
   /** A task gives way to jobs that are at least this many times smaller than its own. */
   private static final int GIVE_WAY_RATIO = 8;
 
@@ -49,7 +49,7 @@ final class Scheduler implements AutoCloseable {
 
   private long clockNanos = System.nanoTime();
 
-  Scheduler(int threads) {
+  public Scheduler(int threads) {
     for (int i = 0; i < threads; i++) {
       workers.add(new Worker("twinexp-engine-" + i));
     }
@@ -61,25 +61,43 @@ final class Scheduler implements AutoCloseable {
    *
    * @param work queues the job's tasks, and returns a future that ends when none of them is left
    */
-  <T> CompletableFuture<T> submit(double seconds, Function<Turn, CompletableFuture<T>> work) {
+  public <T> CompletableFuture<T> submit(
+      double seconds, Function<Turn, CompletableFuture<T>> work) {
     return submit(seconds, new LongAdder(), work);
   }
 
   /** Starts a job, and adds the nanoseconds that threads spend on it to an account. */
-  <T> CompletableFuture<T> submit(
+  @SuppressWarnings("FutureReturnValueIgnored") // The callbacks cannot fail.
+  public <T> CompletableFuture<T> submit(
       double seconds, LongAdder account, Function<Turn, CompletableFuture<T>> work) {
-    return start(seconds, advanceClock() + seconds, account, work);
+    CompletableFuture<T> outcome = new CompletableFuture<>();
+    Entry job = enter(seconds, account, outcome);
+    outcome.whenComplete((result, failure) -> stop(job));
+    CompletableFuture.<Turn>completedFuture(job)
+        .thenCompose(work)
+        .whenComplete(
+            (result, failure) -> {
+              leave(job);
+              if (failure == null) {
+                outcome.complete(result);
+              } else {
+                boolean wrapped = failure instanceof CompletionException;
+                Throwable cause = wrapped ? failure.getCause() : null;
+                outcome.completeExceptionally(cause == null ? failure : cause);
+              }
+            });
+    return outcome;
   }
 
-  int threads() {
+  public int threads() {
     return workers.size();
   }
 
-  synchronized int jobs() {
+  public synchronized int jobs() {
     return jobs.size();
   }
 
-  int runningTasks() {
+  public int runningTasks() {
     return runningTasks.get();
   }
 
@@ -102,31 +120,9 @@ final class Scheduler implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The callbacks cannot fail.
-  private <T> CompletableFuture<T> start(
-      double seconds, double finish, LongAdder account, Function<Turn, CompletableFuture<T>> work) {
-    CompletableFuture<T> outcome = new CompletableFuture<>();
-    Entry job = enter(seconds, finish, account, outcome);
-    outcome.whenComplete((result, failure) -> stop(job));
-    CompletableFuture.<Turn>completedFuture(job)
-        .thenCompose(work)
-        .whenComplete(
-            (result, failure) -> {
-              leave(job);
-              if (failure == null) {
-                outcome.complete(result);
-              } else {
-                boolean wrapped = failure instanceof CompletionException;
-                Throwable cause = wrapped ? failure.getCause() : null;
-                outcome.completeExceptionally(cause == null ? failure : cause);
-              }
-            });
-    return outcome;
-  }
-
   private synchronized Entry enter(
-      double seconds, double finish, LongAdder account, CompletableFuture<?> outcome) {
-    Entry job = new Entry(jobsSoFar++, seconds, finish, account, outcome);
+      double seconds, LongAdder account, CompletableFuture<?> outcome) {
+    Entry job = new Entry(jobsSoFar++, seconds, advanceClock() + seconds, account, outcome);
     jobs.add(job);
     return job;
   }
@@ -237,33 +233,6 @@ final class Scheduler implements AutoCloseable {
           worker.perform(task);
           requireRunning();
         }
-      }
-    }
-
-    @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
-    public <T> CompletableFuture<T> await(CompletableFuture<T> future) {
-      CompletableFuture<T> copy = future.copy();
-      outcome.whenComplete((result, failure) -> copy.cancel(false));
-      return copy;
-    }
-
-    @Override
-    public <T> CompletableFuture<T> fork(Function<Turn, CompletableFuture<T>> work) {
-      double sameSeconds;
-      double sameFinish;
-      synchronized (Scheduler.this) {
-        requireRunning();
-        sameSeconds = seconds;
-        sameFinish = finish;
-      }
-      return start(sameSeconds, sameFinish, account, work);
-    }
-
-    @Override
-    public double finish() {
-      synchronized (Scheduler.this) {
-        return finish;
       }
     }
 

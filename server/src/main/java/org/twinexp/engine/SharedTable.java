@@ -1,94 +1,74 @@
 package org.twinexp.engine;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.twinexp.algorithm.FixedBaseMethod;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Table;
 import org.twinexp.lanes.Timing;
 
 /**
- * A fixed-base table with a count of its holders: requests, and the cache. When the last lets go,
- * its building stops and its memory is freed.
+ * A fixed-base table with a count of its holders: requests, and the cache. It takes no memory until
+ * it is built, and frees it when the last holder lets go.
  */
-final class SharedTable {
+public final class SharedTable {
   private final TableKey key;
   private final TableDesign design;
-  private final Table table;
-  private final Runnable onFree;
+  private final Backends backends;
+  private final Runnable onBuilt;
   private final AtomicInteger holders = new AtomicInteger(1);
+  private volatile @Nullable Table entries;
+  private volatile boolean built;
 
-  /** Ends when no task is writing to the table any more, whether it is complete or not. */
-  private final CompletableFuture<Table> built = new CompletableFuture<>();
-
-  private final CompletableFuture<Void> abandoned = new CompletableFuture<>();
-
-  /** The {@link Turn#finish} of the job that builds it. */
-  private volatile double finish = Double.POSITIVE_INFINITY;
-
-  /** Starts jobs, at some urgency. */
-  interface Starter {
-    CompletableFuture<Table> start(Function<Turn, CompletableFuture<Table>> work);
-  }
-
-  /** Allocates the table, with the caller as its one holder. */
-  SharedTable(TableKey key, TableDesign design, Runnable onFree) {
+  /** Makes the caller its one holder. */
+  SharedTable(TableKey key, TableDesign design, Backends backends, Runnable onBuilt) {
     this.key = key;
     this.design = design;
-    this.table = design.backend().newTable(key.modulus(), design.method().entries());
-    this.onFree = onFree;
+    this.backends = backends;
+    this.onBuilt = onBuilt;
   }
 
-  TableDesign design() {
+  public TableDesign design() {
     return design;
   }
 
-  CompletableFuture<Table> built() {
+  public boolean isBuilt() {
     return built;
   }
 
-  /**
-   * Builds the table in a job of its own, so that it outlasts the request that asked first.
-   *
-   * @param onEnd learns whether the table is complete, before any request that waits for it
-   */
-  @SuppressWarnings("FutureReturnValueIgnored") // The outcome is reported through `built`.
-  void build(Starter starter, UnaryOperator<BigInteger> invert, Consumer<Boolean> onEnd) {
-    Consumer<Throwable> fail =
-        failure -> {
-          onEnd.accept(false);
-          built.completeExceptionally(failure);
-        };
-    try {
-      CompletableFuture<Table> job =
-          starter.start(
-              turn ->
-                  seedAndFill(turn, invert)
-                      .whenComplete(
-                          (result, failure) -> {
-                            if (failure == null) {
-                              onEnd.accept(true);
-                              built.complete(table);
-                            } else {
-                              fail.accept(failure);
-                            }
-                          }));
-      abandoned.thenRun(() -> job.cancel(false));
-    } catch (RuntimeException notStarted) {
-      fail.accept(notStarted);
-    }
+  /** Needs the table to be built and held. */
+  public Table entries() {
+    return Objects.requireNonNull(entries);
   }
 
-  /**
-   * Tells whether the building goes before a job, so that waiting for it delays the job no more.
-   */
-  boolean isBuiltBefore(Turn job) {
-    return finish <= job.finish();
+  /** Builds the table. The caller holds it until the future ends, when no task is left writing. */
+  public CompletableFuture<Void> build(Turn turn) {
+    FixedBaseMethod method = design.method();
+    UnaryOperator<BigInteger> invert = value -> backends.invert(value, key.modulus());
+    Consumer<Lanes> seed =
+        lanes -> {
+          entries = design.backend().newTable(key.modulus(), method.entries());
+          BigInteger base = key.inverse() ? invert.apply(key.base()) : key.base();
+          method.seed(lanes, entries(), base, invert);
+        };
+    return write(turn, seed)
+        .thenCompose(
+            seeded ->
+                Turn.all(
+                    IntStream.iterate(0, r -> r < method.rows(), r -> r + design.prices().width())
+                        .mapToObj(row -> write(turn, lanes -> method.fill(lanes, entries(), row)))
+                        .toList()))
+        .thenRun(
+            () -> {
+              built = true;
+              onBuilt.run();
+            });
   }
 
   /** Becomes a holder, unless the last one has already let go. */
@@ -96,36 +76,10 @@ final class SharedTable {
     return holders.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Freeing cannot fail.
   void release() {
-    if (holders.decrementAndGet() == 0) {
-      abandoned.complete(null);
-      built.whenComplete(
-          (result, failure) -> {
-            table.close();
-            onFree.run();
-          });
+    if (holders.decrementAndGet() == 0 && entries != null) {
+      entries.close();
     }
-  }
-
-  private CompletableFuture<Table> seedAndFill(Turn turn, UnaryOperator<BigInteger> invert) {
-    finish = turn.finish();
-    return write(
-            turn,
-            lanes -> {
-              BigInteger base = key.inverse() ? invert.apply(key.base()) : key.base();
-              design.method().seed(lanes, table, base, invert);
-            })
-        .thenCompose(
-            seeded -> {
-              List<CompletableFuture<Table>> parts = new ArrayList<>();
-              for (int row = 0; row < design.method().rows(); row += design.prices().width()) {
-                int firstRow = row;
-                parts.add(write(turn, lanes -> design.method().fill(lanes, table, firstRow)));
-              }
-              return Turn.all(parts);
-            })
-        .thenApply(filled -> table);
   }
 
   /** No exponent has a part in building, so it need not run in constant time. */
@@ -136,7 +90,7 @@ final class SharedTable {
               design.backend().open(key.modulus(), Timing.VARIABLE, turn::checkpoint)) {
             step.accept(lanes);
             lanes.flush();
-            return table;
+            return entries();
           }
         });
   }

@@ -5,38 +5,46 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.twinexp.algorithm.Batches;
 import org.twinexp.algorithm.Comb;
 import org.twinexp.algorithm.FixedBaseMethod;
 import org.twinexp.algorithm.M0m1;
 import org.twinexp.algorithm.Radix;
-import org.twinexp.engine.EngineSettings.FixedBaseChoice;
-import org.twinexp.lanes.Backend;
-import org.twinexp.lanes.Prices;
+import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Timing;
 
-/** Finds the table that makes a number of powers cheapest, building included. */
+/** Searches the fixed-base methods and their parameters for the tables that are worth building. */
 public final class TableDesigner {
   private static final int MAX_DIGIT_BITS = 16;
   private static final int MAX_M1 = 128;
   private static final List<Integer> M0_PRIMES =
       Stream.iterate(3, prime -> prime < 1 << 15, TableDesigner::aLargerPrime).toList();
 
+  /** Each rung of a ladder takes at most this share of the time of the one below. */
+  private static final double RUNG = 0.97;
+
   private final Backends backends;
-  private final EngineSettings settings;
+  private final Timing timing;
+  private final FixedBaseChoice choice;
 
   /** A search takes about as long as a small request, and requests repeat their sizes. */
-  private final Cache<Question, Optional<TableDesign>> answers =
+  private final Cache<Question, List<TableDesign>> answers =
       Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build();
 
+  /** A count of 0 asks for a ladder. */
   private record Question(
-      int modulusBits, boolean odd, int length, int count, long maxBytes, boolean invertible) {}
+      int modulusBits, boolean odd, int length, FixedBaseChoice choice, int count, long maxBytes) {}
 
-  TableDesigner(Backends backends, EngineSettings settings) {
+  public TableDesigner(Backends backends, Timing timing, FixedBaseChoice choice) {
     this.backends = backends;
-    this.settings = settings;
+    this.timing = timing;
+    this.choice = choice;
   }
 
   /** Lists the methods of one kind, with parameters at most a quarter apart. */
@@ -53,7 +61,7 @@ public final class TableDesigner {
         }
       }
     }
-    if (any || choice == FixedBaseChoice.M0M1) {
+    if (choice == FixedBaseChoice.M0M1) {
       for (int m0 : M0_PRIMES) {
         for (int m1 = 2; m1 < Math.min(m0, MAX_M1); m1 = step(m1)) {
           methods.add(new M0m1(length, m0, m1));
@@ -63,44 +71,61 @@ public final class TableDesigner {
     return methods;
   }
 
-  /** Returns nothing if no table fits in {@code maxBytes}. */
-  Optional<TableDesign> design(TableKey key, int count, long maxBytes) {
-    Optional<TableDesign> design = design(key, count, maxBytes, true);
-    boolean needsInverse = design.isPresent() && design.get().method() instanceof M0m1;
-    if (needsInverse && backends.general().inverseVarTime(key.base(), key.modulus()).isEmpty()) {
-      return design(key, count, maxBytes, false);
-    }
-    return design;
+  /** Finds the table that makes so many powers cheapest, building included, if any fits. */
+  Optional<TableDesign> cheapest(TableKey key, int count, long maxBytes) {
+    ToDoubleFunction<TableDesign> seconds =
+        design -> design.buildSeconds() + design.useSeconds(key.length(), count, 1);
+    UnaryOperator<List<TableDesign>> least =
+        designs -> {
+          Cheapest<TableDesign> cheapest = new Cheapest<>();
+          designs.forEach(design -> cheapest.offer(design, seconds.applyAsDouble(design)));
+          return cheapest.get().stream().toList();
+        };
+    return search(key, count, maxBytes, least).stream().findFirst();
   }
 
-  private Optional<TableDesign> design(TableKey key, int count, long maxBytes, boolean invertible) {
-    BigInteger modulus = key.modulus();
-    return answers.get(
-        new Question(
-            modulus.bitLength(), modulus.testBit(0), key.length(), count, maxBytes, invertible),
-        question -> search(modulus, question));
+  /** Lists tables of growing size, each of which is faster than any smaller one. */
+  List<TableDesign> ladder(TableKey key, long maxBytes) {
+    return search(key, 0, maxBytes, designs -> rungs(designs, key.length()));
   }
 
-  private Optional<TableDesign> search(BigInteger modulus, Question question) {
-    boolean allowM0m1 = question.invertible() && settings.timing() == Timing.VARIABLE;
-    FixedBaseChoice choice = settings.fixedBaseMethod();
-    if (choice == FixedBaseChoice.M0M1 && !allowM0m1) {
-      choice = FixedBaseChoice.COMB;
+  private static List<TableDesign> rungs(List<TableDesign> designs, int length) {
+    Map<Long, Cheapest<TableDesign>> bySize = new TreeMap<>();
+    for (TableDesign design : designs) {
+      bySize
+          .computeIfAbsent(design.bytes(), size -> new Cheapest<>())
+          .offer(design, design.secondsPerPower(length, design.prices().width()));
     }
-    List<FixedBaseMethod> methods = candidates(choice, question.length());
-    Cheapest<TableDesign> cheapest = new Cheapest<>();
-    for (Backend backend : backends.serving(modulus)) {
-      Prices prices = backend.prices(modulus, settings.timing());
-      for (FixedBaseMethod method : methods) {
-        TableDesign design = new TableDesign(backend, method, prices, settings.timing());
-        if (design.bytes() <= question.maxBytes() && (allowM0m1 || !(method instanceof M0m1))) {
-          cheapest.offer(
-              design,
-              design.buildSeconds() + design.useSeconds(question.length(), question.count()));
-        }
+    List<TableDesign> rungs = new ArrayList<>();
+    double last = Double.POSITIVE_INFINITY;
+    for (Cheapest<TableDesign> fastest : bySize.values()) {
+      if (fastest.seconds() <= RUNG * last) {
+        rungs.add(fastest.get().orElseThrow());
+        last = fastest.seconds();
       }
     }
-    return cheapest.get();
+    return rungs;
+  }
+
+  private List<TableDesign> search(
+      TableKey key, int count, long maxBytes, UnaryOperator<List<TableDesign>> select) {
+    BigInteger modulus = key.modulus();
+    boolean lacksInverse =
+        choice == FixedBaseChoice.M0M1
+            && backends.general().inverseVarTime(key.base(), modulus).isEmpty();
+    FixedBaseChoice kind = lacksInverse ? FixedBaseChoice.COMB : choice;
+    return answers.get(
+        new Question(modulus.bitLength(), modulus.testBit(0), key.length(), kind, count, maxBytes),
+        question -> {
+          List<TableDesign> designs = new ArrayList<>();
+          for (Arithmetic each : backends.serving(modulus, timing)) {
+            for (FixedBaseMethod method : candidates(kind, key.length())) {
+              designs.add(new TableDesign(each.backend(), method, each.prices(), timing));
+            }
+          }
+          designs.removeIf(design -> design.bytes() > maxBytes);
+          return select.apply(designs);
+        });
   }
 
   private static int step(int value) {

@@ -5,13 +5,16 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.twinexp.algorithm.Batches;
 
 /**
  * Names a table.
  *
- * @param base the reduced base, as the request gave it
+ * @param base as the request gave it, even where the table is that of its inverse
  */
-record TableKey(BigInteger modulus, BigInteger base, Name name) {
+public record TableKey(BigInteger modulus, BigInteger base, Name name) {
   private static final long SALT = new SecureRandom().nextLong();
 
   /**
@@ -24,14 +27,9 @@ record TableKey(BigInteger modulus, BigInteger base, Name name) {
   record Name(long digest, boolean inverse, int length) {}
 
   /** Names the shortest table that covers exponents of the given length. */
-  static TableKey covering(BigInteger modulus, BigInteger base, boolean inverse, int length) {
-    BigInteger reduced = base.mod(modulus);
-    return new TableKey(
-        modulus, reduced, new Name(digest(modulus, reduced), inverse, roundUp(length)));
-  }
-
-  static TableKey covering(Term term) {
-    return covering(term.modulus(), term.base(), term.negative(), term.length());
+  public static TableKey covering(
+      BigInteger modulus, BigInteger base, boolean inverse, int length) {
+    return new TableKey(modulus, base, new Name(digest(modulus, base), inverse, roundUp(length)));
   }
 
   boolean inverse() {
@@ -42,9 +40,13 @@ record TableKey(BigInteger modulus, BigInteger base, Name name) {
     return name.length();
   }
 
-  /** Names the next longer table for the same base. */
-  TableKey longer() {
-    return new TableKey(modulus, base, new Name(name.digest(), inverse(), roundUp(length() + 1)));
+  /** Names this table and the longer ones of the same base, as far as any base can be named. */
+  Stream<TableKey> andLonger() {
+    return IntStream.iterate(
+            length(),
+            l -> l <= Math.max(length(), KnownBase.MAX_EXPONENT_BITS),
+            l -> roundUp(l + 1))
+        .mapToObj(l -> new TableKey(modulus, base, new Name(name.digest(), inverse(), l)));
   }
 
   /** Quicker than hashing the numbers again, and no client can aim at a bucket. */
@@ -68,7 +70,7 @@ record TableKey(BigInteger modulus, BigInteger base, Name name) {
   }
 
   private static int roundUp(int length) {
-    int step = Math.max(Term.LENGTH_STEP, Integer.highestOneBit(length) / 4);
+    int step = Math.max(Batches.LENGTH_STEP, Integer.highestOneBit(length) / 4);
     return (length + step - 1) / step * step;
   }
 

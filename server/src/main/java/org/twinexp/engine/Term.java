@@ -2,79 +2,74 @@ package org.twinexp.engine;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.BiPredicate;
+import java.util.Map;
+import java.util.function.Function;
 import org.twinexp.algorithm.Batches;
 
 /**
- * One power of a request.
+ * One power of a request, and a factor of one of its outputs.
  *
- * @param position its place in the request, or that of the output that it belongs to
+ * @param index the exponent's place in the request
  * @param length the exponent's length as plans and algorithms see it
  */
-record Term(int position, BigInteger modulus, BigInteger base, BigInteger exponent, int length) {
-  /** Lengths are rounded up to this, so that a few leading zero bits do not show in the time. */
-  static final int LENGTH_STEP = 32;
-
+public record Term(int output, Base base, BigInteger exponent, int index, int length) {
   static final Comparator<Term> LONGEST_FIRST = Comparator.comparingInt(term -> -term.length);
 
-  static final Comparator<Term> BY_SIGN_AND_LENGTH =
-      Comparator.comparing(Term::negative).thenComparing(LONGEST_FIRST);
-
-  Term(int position, BigInteger modulus, BigInteger base, BigInteger exponent) {
-    this(position, modulus, base, exponent, roundLength(exponent.abs().bitLength()));
-    if (modulus.signum() <= 0) {
-      throw new IllegalArgumentException("the modulus must be at least 1");
-    }
+  public Term(int output, Base base, BigInteger exponent, int index) {
+    this(output, base, exponent, index, Batches.publicLength(exponent.abs().bitLength()));
   }
 
-  static int roundLength(int bits) {
-    return Math.max(1, Batches.ceilDiv(bits, LENGTH_STEP)) * LENGTH_STEP;
-  }
-
+  /** Returns what the exponents' magnitudes apply to: the base, or its inverse. */
   static List<BigInteger> bases(List<Term> terms) {
-    return terms.stream().map(Term::base).toList();
+    return terms.stream().map(t -> t.negative() ? t.base.inverse() : t.base.reduced()).toList();
   }
 
   static List<BigInteger> exponents(List<Term> terms) {
     return terms.stream().map(Term::exponent).toList();
   }
 
-  /** Cuts a list wherever a term does not belong with the first of its run. */
-  static List<List<Term>> runs(List<Term> terms, BiPredicate<Term, Term> belongs) {
+  /** Collects the terms that have the same key, in the order of their first appearance. */
+  static Collection<List<Term>> groups(List<Term> terms, Function<Term, ?> key) {
+    Map<Object, List<Term>> groups = new LinkedHashMap<>();
+    terms.forEach(t -> groups.computeIfAbsent(key.apply(t), same -> new ArrayList<>(1)).add(t));
+    return groups.values();
+  }
+
+  /** Sorts terms longest first, and starts a new run at each that is too short for the last. */
+  static List<List<Term>> runs(List<Term> terms, double leastShareOfLongest) {
     List<List<Term>> runs = new ArrayList<>();
-    int start = 0;
-    for (int end = 1; end <= terms.size(); end++) {
-      if (end == terms.size() || !belongs.test(terms.get(start), terms.get(end))) {
-        runs.add(terms.subList(start, end));
+    List<Term> sorted = longestFirst(terms);
+    for (int start = 0, end = 1; end <= sorted.size(); end++) {
+      if (end == sorted.size()
+          || sorted.get(end).length < leastShareOfLongest * sorted.get(start).length) {
+        runs.add(sorted.subList(start, end));
         start = end;
       }
     }
     return runs;
   }
 
+  static List<Term> longestFirst(List<Term> terms) {
+    List<Term> sorted = new ArrayList<>(terms);
+    sorted.sort(LONGEST_FIRST);
+    return sorted;
+  }
+
+  BigInteger modulus() {
+    return base.modulus();
+  }
+
   boolean negative() {
     return exponent.signum() < 0;
-  }
-
-  /** A table serves shorter exponents in proportion, so only far shorter ones get another. */
-  boolean sharesTableWith(Term shorter) {
-    return negative() == shorter.negative() && 2 * shorter.length > length;
-  }
-
-  boolean sameModulus(Term other) {
-    return modulus.equals(other.modulus);
-  }
-
-  /** Returns the same power with a positive exponent. */
-  Term inverted(BigInteger inverseOfBase) {
-    return new Term(position, modulus, inverseOfBase, exponent.negate(), length);
   }
 
   /** Leaves the operands out, so that no log can hold them. */
   @Override
   public String toString() {
-    return "Term " + position;
+    return "Term of " + output;
   }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
 import org.twinexp.engine.Calculator;
@@ -55,11 +56,17 @@ final class Metrics {
     gauge("twinexp.queue.jobs", Statistics::jobs);
     gauge("twinexp.threads", Statistics::threads);
     gauge("twinexp.running.tasks", Statistics::runningTasks);
-    gauge("twinexp.cache.tables", Statistics::cachedTables);
-    gauge("twinexp.cache.bytes", Statistics::cachedBytes);
-    counter("twinexp.cache.hits", Statistics::cacheHits);
-    counter("twinexp.cache.misses", Statistics::cacheMisses);
-    counter("twinexp.cache.builds", Statistics::tablesBuilt);
+    gauge("twinexp.cache.tables", now -> now.cache().tables());
+    gauge("twinexp.cache.bytes", now -> now.cache().bytes());
+    counter("twinexp.cache.hits", now -> now.cache().hits());
+    counter("twinexp.cache.misses", now -> now.cache().misses());
+    counter("twinexp.cache.builds", now -> now.cache().builds());
+    List<LongSupplier> named = engine.statistics().cache().namedPowers();
+    for (int i = 0; i < named.size(); i++) {
+      FunctionCounter.builder("twinexp.cache.named.powers", named.get(i), LongSupplier::getAsLong)
+          .tag("index", Integer.toString(i))
+          .register(registry);
+    }
   }
 
   @SuppressWarnings("EnumOrdinal")

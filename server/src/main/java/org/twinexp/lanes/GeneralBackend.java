@@ -22,6 +22,9 @@ public interface GeneralBackend extends Backend {
   /** Estimates {@code value.mod(modulus)}, which lanes do to a value that is not reduced. */
   double reductionSeconds(BigInteger value, BigInteger modulus);
 
+  /** Estimates {@link #inverseVarTime} of a reduced value. */
+  double inverseSeconds(BigInteger modulus);
+
   /** Returns the inverse, if there is one. */
   Optional<BigInteger> inverseVarTime(BigInteger value, BigInteger modulus);
 }

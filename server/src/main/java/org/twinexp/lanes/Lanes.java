@@ -55,6 +55,9 @@ public interface Lanes extends AutoCloseable {
   /** Gives lane j entry {@code indices[j]}. */
   void gatherVarTime(Register target, Table table, int[] indices);
 
+  /** Gives lane j entry {@code indices[j]} of its own table. No write to one may be queued. */
+  void gatherVarTime(Register target, List<Table> tables, int[] indices);
+
   /** Stores lane j as entry {@code indices[j]}, unless that is {@link Table#NOWHERE}. */
   void scatterVarTime(Table table, int[] indices, Register source);
 

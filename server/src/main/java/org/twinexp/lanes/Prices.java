@@ -6,6 +6,7 @@ package org.twinexp.lanes;
  * @param entryBytes the size of a table entry; a register is {@code width} times as large
  * @param multiply the seconds for one multiplication of all lanes; the others likewise, for the
  *     operations that {@link Cost} counts
+ * @param open the seconds for opening and closing lanes
  */
 public record Prices(
     int width,
@@ -14,7 +15,8 @@ public record Prices(
     double square,
     double move,
     double scan,
-    double convert) {
+    double convert,
+    double open) {
 
   public double seconds(Cost cost) {
     return cost.multiplications() * multiply

@@ -51,6 +51,21 @@ class AlgorithmTest {
 
   @ParameterizedTest
   @MethodSource("backends")
+  void slidingWindows(Supplier<Backend> backend) {
+    trials(
+        backend.get(),
+        (modulus, lanes) -> {
+          List<BigInteger> bases = Numbers.list(numbers.below(20), () -> numbers.base(modulus));
+          BigInteger exponent = numbers.exponent(1 + numbers.below(140));
+          SlidingWindows method = new SlidingWindows(1 + numbers.below(8));
+          assertThat(method.powers(lanes, bases, exponent))
+              .as("%s", method)
+              .isEqualTo(bases.stream().map(base -> base.modPow(exponent, modulus)).toList());
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource("backends")
   void products(Supplier<Backend> backend) {
     trials(
         backend.get(),

@@ -55,6 +55,18 @@ class CostTest {
   }
 
   @Test
+  void slidingWindows() {
+    for (int bits = 1; bits <= 6; bits++) {
+      SlidingWindows method = new SlidingWindows(bits);
+      Cost counted =
+          run(timing, lanes -> method.powers(lanes, bases(width), numbers.exactly(20_000)));
+      Cost formula = method.cost(20_000);
+      assertThat(counted.multiplications() / formula.multiplications()).isCloseTo(1, within(0.02));
+      assertThat(counted.squarings()).isCloseTo(formula.squarings(), within((double) bits));
+    }
+  }
+
+  @Test
   void simultaneousWindows() {
     List<Integer> lengths = List.of(LENGTH, LENGTH, 2 * LENGTH / 3);
     for (int bits = 1; bits <= 6; bits++) {

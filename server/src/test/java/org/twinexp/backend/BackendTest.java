@@ -9,8 +9,13 @@ import com.squareup.jnagmp.LibGmp;
 import com.sun.jna.Native;
 import java.lang.reflect.Proxy;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +24,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.twinexp.algorithm.FixedWindows;
 import org.twinexp.lanes.Backend;
+import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.ModelBackend;
 import org.twinexp.lanes.Numbers;
@@ -115,6 +121,35 @@ class BackendTest {
       table.close();
       assertThatThrownBy(() -> lanes.gatherVarTime(register, table, zeros))
           .hasMessageContaining("freed");
+    }
+  }
+
+  /** So many gathers are queued that a kernel's room for their copies is used several times. */
+  @ParameterizedTest
+  @EnumSource
+  void eachLaneGathersFromItsOwnTable(RealBackend real) {
+    try (Lanes lanes = real.get().open(SMALL, Timing.VARIABLE, () -> {})) {
+      int width = lanes.width();
+      List<Table> tables = Numbers.list(width, () -> lanes.newTable(width));
+      Bank bank = lanes.newBank(50);
+      for (int i = 0; i < width; i++) {
+        lanes.load(
+            bank.get(0),
+            LongStream.range(10 * i, 10 * i + width).mapToObj(BigInteger::valueOf).toList());
+        lanes.scatterVarTime(tables.get(i), IntStream.range(0, width).toArray(), bank.get(0));
+      }
+      lanes.flush();
+
+      IntFunction<int[]> entries = i -> new Random(i).ints(width, 0, width).toArray();
+      IntStream.range(0, 50)
+          .forEach(i -> lanes.gatherVarTime(bank.get(i), tables, entries.apply(i)));
+
+      for (int i = 0; i < 50; i++) {
+        int[] expected = entries.apply(i);
+        Arrays.setAll(expected, lane -> 10 * lane + expected[lane]);
+        assertThat(lanes.read(bank.get(i), width).stream().mapToInt(BigInteger::intValue).toArray())
+            .isEqualTo(expected);
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package org.twinexp.bench;
 
+import static org.twinexp.bench.Markdown.median;
 import static org.twinexp.bench.Markdown.ratio;
 import static org.twinexp.bench.Markdown.row;
 import static org.twinexp.bench.Markdown.table;
@@ -195,10 +196,6 @@ final class HttpReport {
       times[round] = measured.call();
     }
     return Comparison.of(baselines, times);
-  }
-
-  private static double median(double[] values) {
-    return Arrays.stream(values).sorted().toArray()[values.length / 2];
   }
 
   private static void print(String name, Comparison c) {

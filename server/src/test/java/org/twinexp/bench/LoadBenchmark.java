@@ -27,9 +27,9 @@ import org.twinexp.http.Wire;
  */
 public final class LoadBenchmark {
   /** The heap is touched at start, so that any growth of the resident size is native. */
-  private static final List<String> JVM = List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch");
+  static final List<String> JVM = List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch");
 
-  private static final String METRICS = "management.endpoints.web.exposure.include=prometheus";
+  static final String METRICS = "management.endpoints.web.exposure.include=prometheus";
   private static final int MEMORY_SAMPLES = 6;
 
   private final Ballots ballots = new Ballots();
@@ -52,7 +52,7 @@ public final class LoadBenchmark {
       benchmark.crowds(server, bare.engine(), List.of(clients, 10 * clients));
       benchmark.clean &= !server.log().contains("ERROR");
     }
-    benchmark.realBallots();
+    new RealBallots().print("auto", List.of(), benchmark.seconds / 10.0);
     // With these, even a slow machine admits four bulk jobs.
     try (ServerProcess server =
         new ServerProcess(
@@ -142,18 +142,6 @@ public final class LoadBenchmark {
     return report.ballotsPerSecond();
   }
 
-  private void realBallots() throws IOException {
-    RealBallots voters = new RealBallots();
-    try (ServerProcess server = new ServerProcess(JVM, voters.settings())) {
-      voters.rate(server, seconds / 10.0);
-      double rate = voters.rate(server, seconds / 3.0);
-      print(
-          "Swiss Post ballots of %d selections, with their masks: %.2f a second, %.2f for each core",
-          RealBallots.SELECTIONS, rate, rate / Runtime.getRuntime().availableProcessors());
-    }
-    clean &= voters.resultsWereRight();
-  }
-
   private void overtaking(ServerProcess server) {
     double alone = time(server, ballots.next(8));
     Crowd bulk = new Crowd(server.port());
@@ -208,7 +196,7 @@ public final class LoadBenchmark {
     String pid = Long.toString(server.process().pid());
     run(ServerProcess.tool("jcmd"), "-J-XX:TieredStopAtLevel=1", pid, "GC.run");
     long heap = (long) metric(server, "jvm_memory_used_bytes{area=\"heap\"");
-    return (heap >> 20) + "/" + (Long.parseLong(run("ps", "-o", "rss=", "-p", pid)) >> 10);
+    return (heap >> 20) + "/" + (server.residentKilobytes() >> 10);
   }
 
   private static double processorSeconds(ProcessHandle process) {
@@ -221,7 +209,7 @@ public final class LoadBenchmark {
   }
 
   /** Sums the series that start with a text. */
-  private static double metric(ServerProcess server, String start) {
+  static double metric(ServerProcess server, String start) {
     return TestServer.send(request(server.port(), "/actuator/prometheus"))
         .text()
         .lines()

@@ -2,6 +2,7 @@ package org.twinexp.bench;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Arrays;
 
 /** Prints figures as docs/benchmarks.md shows them. */
 final class Markdown {
@@ -15,6 +16,10 @@ final class Markdown {
 
   static void row(String... cells) {
     System.out.println("| " + String.join(" | ", cells) + " |");
+  }
+
+  static double median(double... values) {
+    return Arrays.stream(values).sorted().toArray()[values.length / 2];
   }
 
   static String ratio(double value) {

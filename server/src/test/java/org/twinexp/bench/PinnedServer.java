@@ -8,8 +8,6 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -101,8 +99,7 @@ final class PinnedServer implements AutoCloseable {
   }
 
   long residentKilobytes() throws IOException {
-    String status = Files.readString(Path.of("/proc/" + server.process().pid() + "/status"));
-    return Long.parseLong(status.replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1"));
+    return server.residentKilobytes();
   }
 
   @Override

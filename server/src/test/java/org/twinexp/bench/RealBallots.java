@@ -1,6 +1,6 @@
 package org.twinexp.bench;
 
-import java.math.BigInteger;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -10,70 +10,94 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import org.twinexp.engine.Election;
 import org.twinexp.engine.Formulas;
-import org.twinexp.engine.IndexedTerm;
 import org.twinexp.http.ServerProcess;
 import org.twinexp.http.TestServer;
 import org.twinexp.http.Wire;
 import org.twinexp.lanes.Numbers;
 
 /**
- * What one server computes for a voter with a verified Swiss Post ballot: the masks, then the
- * ballot. Every voter has fresh shares and masked bases, and the election's bases are named.
+ * Counts the verified Swiss Post ballots that a core serves in a second over HTTP, with both of a
+ * voter's requests. The election's bases are named. Several servers take turns, so that a drift of
+ * the machine falls on all alike.
  */
 final class RealBallots {
-  static final int SELECTIONS = 100;
-
+  private static final int SELECTIONS = 100;
   private static final int VOTERS_AT_ONCE = 6;
+  private static final int ROUNDS = 3;
 
   private final Numbers numbers = new Numbers(12);
-  private final BigInteger modulus = numbers.prime(512).pow(6);
-  private final List<BigInteger> known = Numbers.list(3 + SELECTIONS, () -> numbers.uniform(3060));
+  private final Election election = new Election(numbers, numbers.prime(512).pow(6), SELECTIONS);
 
   /** The oracle is slow, so it checks one output of each request, after the measurement. */
   private final List<BooleanSupplier> checks = new ArrayList<>();
 
-  String[] settings() {
-    List<String> settings = new ArrayList<>();
-    for (int i = 0; i < known.size(); i++) {
-      settings.add("twinexp.cache.bases[%d].modulus=0x%x".formatted(i, modulus));
-      settings.add("twinexp.cache.bases[%d].base=0x%x".formatted(i, known.get(i)));
+  /** Measures this build, and beside it any jars of others. */
+  void print(String backend, List<String> jars, double seconds) throws IOException {
+    List<ServerProcess> servers = new ArrayList<>();
+    try {
+      String[] settings = settings(backend);
+      servers.add(new ServerProcess(LoadBenchmark.JVM, settings));
+      for (String jar : jars) {
+        servers.add(new ServerProcess(LoadBenchmark.JVM, List.of("-jar", jar), settings));
+      }
+      servers.forEach(server -> rate(server, true, 2 * seconds));
+      double[][] rates = new double[2 * servers.size()][ROUNDS];
+      for (int round = 0; round < ROUNDS; round++) {
+        for (int i = 0; i < rates.length; i++) {
+          rates[i][round] = rate(servers.get(i / 2), i % 2 == 0, seconds);
+        }
+      }
+      Markdown.table(
+          "Swiss Post ballots of 100, a second and core",
+          "Server",
+          "Drafted",
+          "Not drafted",
+          "Resident");
+      for (int i = 0; i < servers.size(); i++) {
+        Markdown.row(
+            i == 0 ? "this build" : jars.get(i - 1),
+            Markdown.ratio(Markdown.median(rates[2 * i])),
+            Markdown.ratio(Markdown.median(rates[2 * i + 1])),
+            Markdown.kilobytes(servers.get(i).residentKilobytes()));
+      }
+    } finally {
+      for (ServerProcess server : servers) {
+        server.close();
+      }
+    }
+    if (!checks.parallelStream().allMatch(BooleanSupplier::getAsBoolean)) {
+      throw new AssertionError("a ballot has a wrong result");
+    }
+  }
+
+  private String[] settings(String backend) {
+    List<String> settings = new ArrayList<>(List.of("twinexp.backend=" + backend));
+    for (int i = 0; i < election.known().size(); i++) {
+      settings.add("twinexp.cache.bases[%d].modulus=0x%x".formatted(i, election.modulus()));
+      settings.add("twinexp.cache.bases[%d].base=0x%x".formatted(i, election.known().get(i)));
     }
     return settings.toArray(String[]::new);
   }
 
-  /** Keeps the server busy for so many seconds, and returns the voters a second. */
-  double rate(ServerProcess server, double seconds) {
+  /** Keeps the server busy for so many seconds, and returns the voters a second and core. */
+  private double rate(ServerProcess server, boolean drafted, double seconds) {
     Queue<CompletableFuture<Void>> voting = new ArrayDeque<>();
     long start = System.nanoTime();
     int done = 0;
     while (LoadBenchmark.secondsSince(start) < seconds || !voting.isEmpty()) {
       while (LoadBenchmark.secondsSince(start) < seconds && voting.size() < VOTERS_AT_ONCE) {
+        List<Formulas> requests = election.ballot(drafted);
         voting.add(
-            CompletableFuture.allOf(
-                send(server, masks()), send(server, Formulas.ballot(numbers, modulus, known))));
+            CompletableFuture.allOf(send(server, requests.get(0)), send(server, requests.get(1))));
       }
       if (!voting.isEmpty()) {
         voting.remove().join();
         done++;
       }
     }
-    return done / LoadBenchmark.secondsSince(start);
-  }
-
-  boolean resultsWereRight() {
-    return checks.parallelStream().allMatch(BooleanSupplier::getAsBoolean);
-  }
-
-  /** A mask for each selection and for the vote, and the output that verifies them. */
-  private Formulas masks() {
-    List<List<IndexedTerm>> outputs = new ArrayList<>();
-    while (outputs.size() < SELECTIONS + 2) {
-      outputs.add(List.of(new IndexedTerm(0, outputs.size())));
-    }
-    List<BigInteger> shares =
-        Numbers.list(outputs.size(), () -> numbers.uniform(modulus.bitLength() - 1));
-    return new Formulas(modulus, List.of(known.get(2)), shares, outputs);
+    return done / LoadBenchmark.secondsSince(start) / Runtime.getRuntime().availableProcessors();
   }
 
   private CompletableFuture<Void> send(ServerProcess server, Formulas formulas) {

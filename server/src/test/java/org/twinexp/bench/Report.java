@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.twinexp.backend.BackendChoice;
 import org.twinexp.backend.RealBackend;
 import org.twinexp.backend.UnavailableException;
@@ -12,11 +13,21 @@ import org.twinexp.backend.UnavailableException;
  * Prints the engine's figures for each back end that this machine can run.
  *
  * <p>Arguments: {@code --full}, the back ends and the sections to run; all of them if none is
- * named.
+ * named. The section {@code capacity} also measures any jars that are named.
  */
 public final class Report {
   private static final List<String> SECTIONS =
-      List.of("kernel", "http", "start", "scaling", "grid", "tables", "shuffle");
+      List.of(
+          "kernel",
+          "http",
+          "start",
+          "scaling",
+          "grid",
+          "tables",
+          "shuffle",
+          "elections",
+          "capacity",
+          "estimates");
 
   private static final List<String> BACKENDS = List.of("ifma", "fma", "gmp");
 
@@ -25,6 +36,7 @@ public final class Report {
   public static void main(String[] args) throws Exception {
     boolean full = List.of(args).contains("--full");
     List<String> named = SECTIONS.stream().filter(List.of(args)::contains).toList();
+    List<String> jars = Stream.of(args).filter(word -> word.endsWith(".jar")).toList();
     for (RealBackend backend : backends(args)) {
       String name = backend.get().name();
       System.out.println("\n## Engine on " + backend.get() + ", against " + RealBackend.gmp());
@@ -41,6 +53,9 @@ public final class Report {
             jmh.grid();
           }
           case "tables" -> jmh.tableSizes(Path.of("server/target/fixed-base-" + name + ".svg"));
+          case "elections" -> new ElectionReport(backend).print();
+          case "capacity" -> new RealBallots().print(name, jars, full ? 15 : 5);
+          case "estimates" -> new EstimateReport(name).print();
           default -> jmh.shuffle();
         }
       }

@@ -14,7 +14,7 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.twinexp.algorithm.FixedBaseMethod;
 import org.twinexp.algorithm.Tables;
 import org.twinexp.backend.RealBackend;
-import org.twinexp.engine.EngineSettings.FixedBaseChoice;
+import org.twinexp.engine.FixedBaseChoice;
 import org.twinexp.engine.TableDesigner;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Prices;

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.twinexp.engine.EngineSettings.FixedBaseChoice;
+import org.twinexp.algorithm.Batches;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.ModelBackend;
 import org.twinexp.lanes.Numbers;
@@ -60,7 +60,7 @@ class ConstantTimeTest {
             () -> Numbers.allOnes(LENGTH),
             () -> numbers.exactly(LENGTH),
             () -> numbers.exactly(LENGTH),
-            () -> numbers.exactly(LENGTH - numbers.below(Term.LENGTH_STEP)));
+            () -> numbers.exactly(LENGTH - numbers.below(Batches.LENGTH_STEP)));
     return kinds.stream()
         .map(kind -> trace(operation, timing, width, Numbers.list(COUNT, kind)))
         .distinct()

@@ -14,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.twinexp.backend.RealBackend;
-import org.twinexp.engine.EngineSettings.FixedBaseChoice;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.Numbers;
@@ -75,7 +74,7 @@ class EngineTest {
         assertThat(run(engine.fixedBase(modulus, base, exponents)))
             .isEqualTo(Numbers.powers(modulus, base, exponents));
       }
-      assertThat(engine.statistics().tablesBuilt()).isGreaterThanOrEqualTo(3);
+      assertThat(engine.statistics().cache().builds()).isGreaterThanOrEqualTo(3);
     }
   }
 
@@ -121,14 +120,14 @@ class EngineTest {
               engine.batch(modulus, bases, exponents),
               engine.product(modulus, bases, exponents),
               engine.fixedBase(modulus, bases.get(0), exponents),
-              Formulas.ballot(numbers, modulus, bases).plan(engine))) {
+              new Election(numbers, modulus, bases).ballot(false).get(1).plan(engine))) {
         CompletableFuture<?> future = job.start();
         Engines.waitUntil(() -> engine.statistics().runningTasks() > 0);
         future.cancel(false);
         Engines.settle(engine);
         assertThat(job.secondsSpent()).isLessThan(job.seconds() / 2);
       }
-      assertThat(engine.statistics().tablesBuilt()).isZero();
+      assertThat(engine.statistics().cache().builds()).isZero();
       assertThat(run(engine.batch(modulus, List.of(ONE), List.of(ONE)))).containsExactly(ONE);
     }
   }

@@ -4,7 +4,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.twinexp.backend.RealBackend;
-import org.twinexp.engine.EngineSettings.FixedBaseChoice;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.Timing;
 

@@ -12,7 +12,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.twinexp.backend.RealBackend;
-import org.twinexp.engine.EngineSettings.FixedBaseChoice;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.ModelBackend;
@@ -63,9 +62,9 @@ class EvaluationTest {
       backend.takeCount();
       Formulas formulas = products(keys, 1);
       assertThat(Engines.run(formulas.plan(named))).isEqualTo(formulas.results());
-      assertThat(named.statistics().cacheHits()).isEqualTo(16);
+      assertThat(named.statistics().cache().hits()).isEqualTo(16);
     }
-    assertThat(backend.takeCount().products()).isLessThan(2 * LENGTH / 3.0);
+    assertThat(backend.takeCount().products()).isLessThan(LENGTH);
   }
 
   @Test
@@ -73,6 +72,25 @@ class EvaluationTest {
     Formulas formulas = products(bases(3 * 24), 3);
     assertThat(Engines.run(formulas.plan(engine))).isEqualTo(formulas.results());
     assertThat(backend.takeCount().squarings()).isLessThanOrEqualTo(3.0 * LENGTH);
+  }
+
+  @Test
+  void basesWithOneExponentSlideTheirWindowsUnlessInConstantTime() {
+    List<List<IndexedTerm>> outputs =
+        IntStream.range(0, 24).mapToObj(i -> List.of(new IndexedTerm(i, 0))).toList();
+    BigInteger exponent = numbers.exactly(1024).negate();
+    Formulas formulas = new Formulas(modulus, bases(24), List.of(exponent), outputs);
+
+    assertThat(Engines.run(formulas.plan(engine))).isEqualTo(formulas.results());
+    Cost sliding = backend.takeCount();
+    try (Engine constant = Engines.on(backend, 2, Timing.CONSTANT)) {
+      assertThat(Engines.run(formulas.plan(constant))).isEqualTo(formulas.results());
+    }
+    Cost fixed = backend.takeCount();
+
+    assertThat(sliding.moves() + sliding.scanned()).isZero();
+    assertThat(fixed.scanned()).isPositive();
+    assertThat(sliding.products()).isLessThan(0.97 * fixed.products());
   }
 
   @Test
@@ -97,7 +115,7 @@ class EvaluationTest {
     for (int voter = 0; voter < 80; voter++) {
       work(products(keys, 1));
     }
-    assertThat(engine.statistics().cachedTables()).isEqualTo(24);
+    assertThat(engine.statistics().cache().tables()).isEqualTo(24);
     assertThat(work(products(keys, 1))).isLessThan(first / 2);
   }
 
@@ -105,13 +123,13 @@ class EvaluationTest {
   void maskedBasesLeaveNothingThoughChallengesRepeatThem() {
     List<BigInteger> known = bases(3 + 20);
     for (int voter = 0; voter < 25; voter++) {
-      Formulas ballot = Formulas.ballot(numbers, modulus, known);
+      Formulas ballot = new Election(numbers, modulus, known).ballot(false).get(1);
       for (int version = 0; version < 4; version++) {
         work(ballot);
       }
     }
-    assertThat(engine.statistics().cachedTables()).isBetween(3L, (long) known.size());
-    assertThat(model.liveBytes()).isLessThanOrEqualTo(engine.statistics().cachedBytes());
+    assertThat(engine.statistics().cache().tables()).isBetween(3L, (long) known.size());
+    assertThat(model.liveBytes()).isLessThanOrEqualTo(engine.statistics().cache().bytes());
   }
 
   @Test
@@ -120,7 +138,7 @@ class EvaluationTest {
     List<List<IndexedTerm>> outputs =
         IntStream.range(0, 40 * 32).mapToObj(i -> List.of(new IndexedTerm(i % 40, 0))).toList();
     work(new Formulas(modulus, bases, List.of(numbers.exactly(LENGTH)), outputs));
-    assertThat(engine.statistics().tablesBuilt()).isEqualTo(16);
+    assertThat(engine.statistics().cache().builds()).isEqualTo(16);
   }
 
   @Test

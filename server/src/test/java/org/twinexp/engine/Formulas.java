@@ -1,7 +1,6 @@
 package org.twinexp.engine;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.List;
 import org.twinexp.lanes.Numbers;
 
@@ -36,38 +35,6 @@ public record Formulas(
                         new IndexedTerm(
                             numbers.below(1 + numbers.below(bases.size())),
                             numbers.below(exponents.size()))));
-    return new Formulas(modulus, bases, exponents, outputs);
-  }
-
-  /**
-   * Returns what a server sees of a Swiss Post ballot, with fresh shares and masked bases.
-   *
-   * @param known the generator, the election key, the mask base, then a key for each selection
-   */
-  public static Formulas ballot(Numbers numbers, BigInteger modulus, List<BigInteger> known) {
-    int bits = modulus.bitLength();
-    List<BigInteger> bases = new ArrayList<>(known);
-    List<BigInteger> exponents = new ArrayList<>(Numbers.list(2, () -> numbers.uniform(bits - 1)));
-    List<List<IndexedTerm>> outputs = new ArrayList<>();
-    for (int key = 3; key < known.size(); key++) {
-      bases.add(numbers.uniform(bits - 1));
-      exponents.add(numbers.uniform(bits - 1));
-      outputs.add(
-          List.of(
-              new IndexedTerm(bases.size() - 1, 0),
-              new IndexedTerm(key, 1),
-              new IndexedTerm(2, exponents.size() - 1)));
-    }
-    // The vote and the proofs: powers of g and of the election key, and the check over all.
-    bases.add(numbers.uniform(bits - 1));
-    for (int i = 0; i < 14; i++) {
-      exponents.add(numbers.uniform(bits - 1));
-      IndexedTerm term = new IndexedTerm(i < 9 ? 0 : 1, exponents.size() - 1);
-      outputs.add(
-          i < 11
-              ? List.of(term)
-              : List.of(term, new IndexedTerm(bases.size() - 1, i % 2), new IndexedTerm(2, i % 2)));
-    }
     return new Formulas(modulus, bases, exponents, outputs);
   }
 

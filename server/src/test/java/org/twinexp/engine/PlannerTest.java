@@ -17,7 +17,6 @@ import org.twinexp.algorithm.SubsetProduct;
 import org.twinexp.backend.BackendChoice;
 import org.twinexp.backend.RealBackend;
 import org.twinexp.backend.UnavailableException;
-import org.twinexp.engine.EngineSettings.FixedBaseChoice;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.ModelBackend;
@@ -178,15 +177,13 @@ class PlannerTest {
       Engines.run(Operation.PRODUCT.plan(engine, small, exponents(70_000, 32)));
     }
     assertThat(backend.largestWorkingEntries() * 512.0)
-        .isBetween(0.25 * Tasks.WORKING_BYTES, 1.02 * Tasks.WORKING_BYTES);
+        .isBetween(0.25 * Turn.WORKING_BYTES, 1.02 * Turn.WORKING_BYTES);
   }
 
   private static ProductPlanner productPlanner(Backend backend, Timing timing, int threads) {
     Backends backends = new Backends(backend, RealBackend.gmp());
     return new ProductPlanner(
-        backends,
-        new BatchPlanner(backends, threads),
-        new EngineSettings(threads, timing, FixedBaseChoice.AUTO, 0));
+        backends, new BatchPlanner(backends, new Tasks(threads)), timing, threads);
   }
 
   private double products(Operation operation, List<BigInteger> exponents) {

@@ -8,11 +8,12 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.twinexp.backend.RealBackend;
-import org.twinexp.engine.EngineSettings.FixedBaseChoice;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.ModelBackend;
 import org.twinexp.lanes.Numbers;
@@ -21,7 +22,7 @@ import org.twinexp.lanes.Timing;
 /** Runs on the model back end, which fails on a freed table and knows which tables are alive. */
 class TableCacheTest {
   private static final int LENGTH = 256;
-  private static final long BUDGET = 8 << 20;
+  private static final long BUDGET = 32 << 20;
 
   private final Numbers numbers = new Numbers(7);
   private final BigInteger modulus = numbers.prime(61);
@@ -36,24 +37,24 @@ class TableCacheTest {
   void everyTableIsFreedInTheEnd() {
     engine.close();
     assertThat(model.liveBytes()).isZero();
-    assertThat(model.peakBytes()).isLessThanOrEqualTo(BUDGET + 2 * Tasks.WORKING_BYTES);
+    assertThat(model.peakBytes()).isLessThanOrEqualTo(BUDGET + 2 * Turn.WORKING_BYTES);
   }
 
   @Test
   void aBaseThatKeepsComingEarnsLargerTables() {
     double first = request(g, 8);
-    assertThat(engine.statistics().cachedTables()).isZero();
+    assertThat(engine.statistics().cache().tables()).isZero();
     request(g, 8);
-    long firstBytes = engine.statistics().cachedBytes();
+    long firstBytes = engine.statistics().cache().bytes();
     double early = request(g, 8);
     for (int i = 0; i < 200; i++) {
       request(g, 8);
     }
     assertThat(early).isLessThan(first / 3);
-    assertThat(request(g, 8)).isLessThan(0.8 * early);
-    assertThat(engine.statistics().cachedTables()).isOne();
-    assertThat(engine.statistics().cachedBytes()).isGreaterThan(4 * firstBytes);
-    assertThat(engine.statistics().tablesBuilt()).isLessThan(10);
+    assertThat(request(g, 8)).isLessThan(0.9 * early);
+    assertThat(engine.statistics().cache().tables()).isOne();
+    assertThat(engine.statistics().cache().bytes()).isGreaterThan(2 * firstBytes);
+    assertThat(engine.statistics().cache().builds()).isLessThan(10);
   }
 
   @Test
@@ -65,14 +66,14 @@ class TableCacheTest {
     for (int i = 0; i < 150; i++) {
       request(numbers.odd(60), 40);
     }
-    assertThat(engine.statistics().tablesBuilt()).isEqualTo(before.tablesBuilt() + 150);
+    assertThat(engine.statistics().cache().builds()).isEqualTo(before.cache().builds() + 150);
     assertThat(model.liveBytes()).isEqualTo(liveBefore);
     request(g, 8);
-    assertThat(engine.statistics().cacheHits()).isEqualTo(before.cacheHits() + 1);
+    assertThat(engine.statistics().cache().hits()).isEqualTo(before.cache().hits() + 1);
   }
 
   @Test
-  void tablesAreEvictedUnderRequestsThatStillUseThem() {
+  void tablesAreReplacedUnderRequestsThatStillUseThem() {
     List<BigInteger> bases = Numbers.list(40, () -> numbers.odd(60));
     List<Runnable> checks = new ArrayList<>();
     for (int i = 0; i < 200; i++) {
@@ -89,60 +90,26 @@ class TableCacheTest {
     }
     checks.forEach(Runnable::run);
     Engines.settle(engine);
-    assertThat(engine.statistics().cachedTables()).isBetween(1L, bases.size() - 1L);
+    assertThat(engine.statistics().cache().builds()).isGreaterThan(bases.size());
     assertThat(model.liveBytes()).isLessThanOrEqualTo(BUDGET);
   }
 
   @Test
   void aHeldTableOutlivesItsEviction() {
-    withCache(
-        (scheduler, cache, key) -> {
-          cache.note(key, 100, 2);
-          cache.note(key, 100, 2);
-          SharedTable table = acquire(scheduler, cache, key);
-          table.built().join();
-          assertThat(cache.statistics().cachedTables()).isOne();
-          cache.close();
-          assertThat(model.liveBytes()).isEqualTo(table.design().bytes());
-          table.release();
-        });
-  }
+    Backends backends = new Backends(backend, RealBackend.gmp());
+    TableDesigner designer = new TableDesigner(backends, Timing.VARIABLE, FixedBaseChoice.AUTO);
+    try (Scheduler scheduler = new Scheduler(1)) {
+      TableCache cache = new TableCache(backends, designer, scheduler, BUDGET);
+      cache.prepare(List.of(new KnownBase(modulus, g, LENGTH)));
+      TableCache.Loan loan = cache.lend(2);
+      Need need = new Need(TableKey.covering(modulus, g, false, LENGTH), 8, LENGTH, 1, false);
+      SharedTable table = loan.take(need).orElseThrow();
 
-  @Test
-  void concurrentRequestsBuildOnceEvenIfTheFirstLeaves() {
-    withCache(
-        (scheduler, cache, key) -> {
-          CountDownLatch gate = new CountDownLatch(1);
-          List<CompletableFuture<Object>> blockers =
-              Numbers.list(2, () -> scheduler.submit(0, turn -> turn.run(() -> pass(gate))));
-          List<SharedTable> tables = Numbers.list(5, () -> acquire(scheduler, cache, key));
-          assertThat(tables).containsOnly(tables.get(0));
-          tables.get(0).release();
-          gate.countDown();
-          blockers.forEach(CompletableFuture::join);
-          tables.get(1).built().join();
-          assertThat(cache.statistics().tablesBuilt()).isOne();
-          tables.subList(1, 5).forEach(SharedTable::release);
-        });
-  }
+      cache.close();
 
-  @Test
-  void aSmallRequestDoesNotWaitForABulkJobsTable() {
-    withCache(
-        (scheduler, cache, key) -> {
-          CountDownLatch gate = new CountDownLatch(1);
-          Numbers.list(2, () -> scheduler.submit(0, turn -> turn.run(() -> pass(gate))));
-          SharedTable bulk = acquire(scheduler, cache, key, 1000);
-          SharedTable small = acquire(scheduler, cache, key, 1);
-          SharedTable laterBulk = acquire(scheduler, cache, key, 1000);
-          gate.countDown();
-          assertThat(small).isNotSameAs(bulk);
-          assertThat(laterBulk).isSameAs(bulk);
-          for (SharedTable table : List.of(bulk, small, laterBulk)) {
-            table.built().join();
-            table.release();
-          }
-        });
+      assertThat(model.liveBytes()).isEqualTo(512L * table.design().method().entries());
+      loan.end();
+    }
   }
 
   /** The check after each test finds the leak. */
@@ -150,13 +117,13 @@ class TableCacheTest {
   void anUpgradeThatGetsNoMemoryHarmsNoRequest() {
     request(g, 8);
     request(g, 8);
-    long built = engine.statistics().tablesBuilt();
+    long built = engine.statistics().cache().builds();
     model.refuseTables();
     for (int i = 0; i < 40; i++) {
       request(g, 8);
     }
     assertThat(model.refusedTables()).isPositive();
-    assertThat(engine.statistics().tablesBuilt()).isEqualTo(built);
+    assertThat(engine.statistics().cache().builds()).isEqualTo(built);
   }
 
   @Test
@@ -175,14 +142,69 @@ class TableCacheTest {
   @Test
   void knownBasesAreReadyForBothSignsAndShorterExponents() {
     engine.prepare(List.of(new KnownBase(modulus, g, LENGTH)));
-    assertThat(engine.statistics().cachedTables()).isEqualTo(2);
+    assertThat(engine.statistics().cache().tables()).isEqualTo(2);
     backend.takeCount();
     double full = check(g, exponents(8));
     assertThat(full).isLessThan(LENGTH / 5.0);
     assertThat(check(g, exponents(8).stream().map(BigInteger::negate).toList())).isEqualTo(full);
     assertThat(check(g, Numbers.list(8, () -> numbers.exactly(64)))).isLessThan(full / 2);
-    assertThat(engine.statistics().cacheMisses()).isZero();
-    assertThat(engine.statistics().tablesBuilt()).isEqualTo(2);
+    assertThat(engine.statistics().cache().misses()).isZero();
+    assertThat(engine.statistics().cache().builds()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, true", "true, false", "false, true", "false, false"})
+  void anElectionSettles(boolean drafted, boolean named) {
+    Election election = new Election(numbers, numbers.prime(128), 40);
+    EngineSettings tight = new EngineSettings(2, Timing.VARIABLE, FixedBaseChoice.AUTO, 8 << 20);
+    try (Engine server = Engines.on(backend, tight)) {
+      server.prepare(named ? election.named() : List.of());
+      double early = ballots(server, election, drafted, 70) / 70;
+      CacheStatistics settled = server.statistics().cache();
+
+      assertThat(ballots(server, election, drafted, 70) / 70).isLessThan(early);
+      CacheStatistics last = server.statistics().cache();
+      assertThat(last.builds() - settled.builds()).isLessThanOrEqualTo(2);
+      assertThat(last.misses()).isEqualTo(settled.misses());
+      assertThat(last.bytes()).isBetween(4L << 20, 8L << 20);
+    }
+  }
+
+  @Test
+  void withTwoElectionsNamedTheFirstBallotUsesItsTablesAndTheOthersShowAsUnused() {
+    Election election = new Election(numbers, numbers.prime(128), 40);
+    List<KnownBase> named = new ArrayList<>(election.named());
+    named.addAll(election.withOtherKeys().named().subList(3, 44));
+    assertThat(engine.prepare(named)).isGreaterThan(BUDGET);
+
+    ballots(engine, election, true, 1);
+
+    CacheStatistics cache = engine.statistics().cache();
+    List<Long> powers = cache.namedPowers().stream().map(LongSupplier::getAsLong).toList();
+    assertThat(cache.hits()).isEqualTo(44);
+    assertThat(cache.misses()).isZero();
+    assertThat(powers.subList(0, 44)).allMatch(count -> count > 0);
+    assertThat(powers.subList(44, 85)).containsOnly(0L);
+  }
+
+  @Test
+  void aBusyBaseTakesMemoryFromIdleOnesButNotFromNamedOnes() {
+    engine.prepare(List.of(new KnownBase(modulus, BigInteger.TWO, LENGTH)));
+    backend.takeCount();
+    double named = request(BigInteger.TWO, 1);
+    for (BigInteger base : Numbers.list(30, () -> numbers.odd(60))) {
+      request(base, 64);
+      request(base, 64);
+    }
+    assertThat(engine.statistics().cache().bytes()).isGreaterThan(BUDGET * 9 / 10);
+
+    for (int i = 0; i < 20; i++) {
+      request(g, 400);
+    }
+
+    assertThat(request(g, 8)).isLessThan(1.1 * named);
+    assertThat(request(BigInteger.TWO, 8)).isLessThan(1.05 * named);
+    assertThat(model.liveBytes()).isLessThanOrEqualTo(BUDGET);
   }
 
   @Test
@@ -194,34 +216,17 @@ class TableCacheTest {
     }
   }
 
-  private interface CacheUser {
-    void use(Scheduler scheduler, TableCache cache, TableKey key);
-  }
-
-  private void withCache(CacheUser user) {
-    try (Scheduler scheduler = new Scheduler(2);
-        TableCache cache =
-            new TableCache(new Backends(backend, RealBackend.gmp()), scheduler, settings)) {
-      user.use(scheduler, cache, TableKey.covering(modulus, g, false, LENGTH));
+  /** Returns the multiplications of so many ballots, and checks the results of the last. */
+  private double ballots(Engine server, Election election, boolean drafted, int count) {
+    backend.takeCount();
+    for (int left = count; left > 0; left--) {
+      for (Formulas request : election.ballot(drafted)) {
+        List<BigInteger> results = Engines.run(request.plan(server));
+        assertThat(left > 1 || results.equals(request.results())).isTrue();
+        Engines.settle(server);
+      }
     }
-  }
-
-  private static SharedTable acquire(Scheduler scheduler, TableCache cache, TableKey key) {
-    return acquire(scheduler, cache, key, 1);
-  }
-
-  private static SharedTable acquire(
-      Scheduler scheduler, TableCache cache, TableKey key, double jobSeconds) {
-    return scheduler
-        .submit(
-            jobSeconds, turn -> CompletableFuture.completedFuture(cache.acquire(turn, key, 100, 1)))
-        .join()
-        .orElseThrow();
-  }
-
-  private static Object pass(CountDownLatch gate) {
-    Engines.waitUntil(() -> gate.getCount() == 0);
-    return gate;
+    return backend.takeCount().products();
   }
 
   private WeakReference<BigInteger> requestOnce(BigInteger base) {

@@ -12,6 +12,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.twinexp.engine.CacheStatistics;
 import org.twinexp.engine.Calculator;
 import org.twinexp.engine.Formulas;
 import org.twinexp.engine.IndexedTerm;
@@ -105,7 +106,7 @@ final class FakeEngine implements Calculator {
   @Override
   public Statistics statistics() {
     int jobs = (int) started.stream().filter(job -> !job.outcome().isDone()).count();
-    return new Statistics(1, jobs, jobs, 0, 0, 0, 0, 0);
+    return new Statistics(1, jobs, jobs, new CacheStatistics(0, 0, 0, 0, 0, List.of()));
   }
 
   private <T> Job<T> job(boolean heavy, Supplier<T> results) {

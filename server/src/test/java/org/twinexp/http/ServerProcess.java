@@ -1,5 +1,7 @@
 package org.twinexp.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,11 +20,19 @@ public final class ServerProcess implements AutoCloseable {
   private final int port;
 
   public ServerProcess(List<String> jvmOptions, String... settings) throws IOException {
+    this(
+        jvmOptions,
+        List.of("-cp", System.getProperty("java.class.path"), Application.class.getName()),
+        settings);
+  }
+
+  /** Starts the program that these arguments of {@code java} name, such as a released jar. */
+  public ServerProcess(List<String> jvmOptions, List<String> program, String... settings)
+      throws IOException {
     List<String> command = new ArrayList<>(List.of(tool("java")));
     command.addAll(jvmOptions);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    command.addAll(
-        List.of(Application.class.getName(), "--server.address=127.0.0.1", "--server.port=0"));
+    command.addAll(program);
+    command.addAll(List.of("--server.address=127.0.0.1", "--server.port=0"));
     for (String setting : settings) {
       command.add("--" + setting);
     }
@@ -50,6 +60,11 @@ public final class ServerProcess implements AutoCloseable {
 
   public int port() {
     return port;
+  }
+
+  public long residentKilobytes() throws IOException {
+    Process ps = new ProcessBuilder("ps", "-o", "rss=", "-p", "" + process.pid()).start();
+    return Long.parseLong(new String(ps.getInputStream().readAllBytes(), UTF_8).strip());
   }
 
   public String log() throws IOException {

@@ -19,10 +19,10 @@ public final class Wire {
   public static final CBORMapper CBOR = new CBORMapper();
 
   public static final String BATCH = "/api/v1/batch";
-  static final String PRODUCT = "/api/v1/product";
+  public static final String PRODUCT = "/api/v1/product";
   public static final String FIXED_BASE = "/api/v1/fixed-base";
   public static final String EVALUATE = "/api/v1/evaluate";
-  static final String MODEXP = "/api/modexp";
+  public static final String MODEXP = "/api/modexp";
 
   /** A batch, and its answer. */
   static final String SMALL = quoted("{'modulus':'65','bases':['2','3'],'exponents':['a','-1']}");

@@ -41,7 +41,7 @@ public final class CountingBackend implements Backend {
   public static CountingBackend preferred(Backend inner) {
     return new CountingBackend(
         inner,
-        p -> new Prices(p.width(), p.entryBytes(), 1e-9, 0.8e-9, 0.05e-9, 0.01e-9, 4e-9),
+        p -> new Prices(p.width(), p.entryBytes(), 1e-9, 0.8e-9, 0.05e-9, 0.01e-9, 4e-9, 10e-9),
         false);
   }
 

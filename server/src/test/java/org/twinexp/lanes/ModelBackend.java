@@ -59,7 +59,7 @@ public final class ModelBackend implements Backend {
   /** Prices every size like 3072 bits, at a nanosecond so that plans prefer it to GMP. */
   @Override
   public Prices prices(BigInteger modulus, Timing timing) {
-    return new Prices(width, 512, 1e-9, 0.8e-9, 0.05e-9, 0.01e-9, 4e-9);
+    return new Prices(width, 512, 1e-9, 0.8e-9, 0.05e-9, 0.01e-9, 4e-9, 10e-9);
   }
 
   @Override
@@ -183,6 +183,11 @@ public final class ModelBackend implements Backend {
     @Override
     public void gatherVarTime(Register target, Table table, int[] indices) {
       set(target, lane -> ((Entries) table).values()[indices[lane]]);
+    }
+
+    @Override
+    public void gatherVarTime(Register target, List<Table> tables, int[] indices) {
+      set(target, lane -> ((Entries) tables.get(lane)).values()[indices[lane]]);
     }
 
     @Override

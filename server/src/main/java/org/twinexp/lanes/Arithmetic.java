@@ -1,0 +1,26 @@
+package org.twinexp.lanes;
+
+import java.math.BigInteger;
+import java.util.function.Function;
+
+/** A back end under one modulus and timing, with its prices. */
+public record Arithmetic(Backend backend, BigInteger modulus, Timing timing, Prices prices) {
+  public Arithmetic(Backend backend, BigInteger modulus, Timing timing) {
+    this(backend, modulus, timing, backend.prices(modulus, timing));
+  }
+
+  public int width() {
+    return prices.width();
+  }
+
+  public double seconds(Cost cost) {
+    return prices.seconds(cost);
+  }
+
+  /** Opens lanes for some work, and frees them after it. */
+  public <T> T compute(Runnable checkpoint, Function<Lanes, T> work) {
+    try (Lanes lanes = backend.open(modulus, timing, checkpoint)) {
+      return work.apply(lanes);
+    }
+  }
+}
