@@ -9,7 +9,11 @@ import static org.twinexp.http.Wire.BATCH;
 import static org.twinexp.http.Wire.SMALL;
 import static org.twinexp.http.Wire.SMALL_ANSWER;
 
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.slf4j.LoggerFactory;
 import org.twinexp.http.FakeEngine.Running;
 import org.twinexp.http.TestServer.Answer;
 import org.twinexp.http.admission.Clients;
@@ -53,7 +58,9 @@ class TokenTest {
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
     String shared = "{'kty':'oct','alg':'HS256','k':'" + Issuer.base64(SECRET) + "'}";
-    String keys = String.join(",", SITE.jwk(), RSA.jwk(), EDWARDS.jwk(), shared);
+    String exported =
+        EDWARDS.jwk().replace("{", "{'alg':'Ed25519','key_ops':['verify'],'ext':true,");
+    String keys = String.join(",", SITE.jwk(), RSA.jwk(), exported, shared);
     Path file = folder.resolve("keys.json");
     // Notepad may begin a file with a byte-order mark.
     Files.writeString(file, Wire.quoted("\uFEFF{'keys':[" + keys + "]}\r\n"));
@@ -119,12 +126,14 @@ class TokenTest {
 
       assertThat(answer.problem(401)).contains(cause).doesNotContain("secret", "eyJ");
       assertThat(answer.header("Access-Control-Allow-Origin")).isEqualTo(ORIGIN);
-      assertThat(answer.header("WWW-Authenticate")).isEqualTo("Bearer");
+      assertThat(answer.header("WWW-Authenticate"))
+          .isEqualTo(token.isEmpty() ? "Bearer" : "Bearer error=\"invalid_token\"");
     }
   }
 
+  /** The Ed25519 key is as WebCrypto exports it, and the token says EdDSA. */
   @Test
-  void eachKindOfKeyAdmits() throws GeneralSecurityException {
+  void eachKindOfKeyAdmitsATokenWithThisOperatorAmongItsAudience() throws GeneralSecurityException {
     String claims =
         "{'aud':['x','a'],'sub':'v','nbf':%d,'exp':%d}"
             .formatted(Instant.now().getEpochSecond() + 30, LATER);
@@ -217,6 +226,55 @@ class TokenTest {
         .hasMessageContainingAll("twinexp.access.token-keys", cause)
         .hasMessageNotContaining("secret")
         .hasNoCause();
+  }
+
+  static Stream<String> keysOfOtherKinds() {
+    String point = "'x':'" + Issuer.base64(new byte[32]) + "'}";
+    return Stream.of(
+        "{'kty':'EC','crv':'secp256k1','x':'eb5mfvncu6xVoGKVzocLBwKb_NstzijZWfKBWxb4F5g','y':'SDradyajxGVdpPv8DhEIqP0XtEimhVQZnEfQj_sQ1Lg'}",
+        "{'kty':'OKP','crv':'Ed448','x':'" + Issuer.base64(new byte[57]) + "'}",
+        "{'kty':'OKP','crv':'X25519'," + point,
+        "{'kty':'AKP'," + point,
+        "{'kty':'oct','k':'secret'}",
+        RSA.jwk().replace("{", "{'key_ops':['audit'],"),
+        RSA.jwk().replace("{", "{'key_ops':['encrypt'],"),
+        RSA.jwk().replace("{", "{'use':'enc',"),
+        RSA.jwk().replace("{", "{'alg':'RSA-OAEP-256',"));
+  }
+
+  @ParameterizedTest(name = "{index}")
+  @MethodSource("keysOfOtherKinds")
+  void aKeyOfAnotherKindIsIgnoredAndNamed(String other, @TempDir Path folder) throws IOException {
+    String keys = "{'keys':[" + SITE.jwk() + "," + other.replace("{", "{'kid':'odd',") + "]}";
+    Path file = Files.writeString(folder.resolve("keys.json"), Wire.quoted(keys));
+    var logger = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger("org.twinexp.http");
+    var log = new ListAppender<ILoggingEvent>();
+    log.start();
+    logger.addAppender(log);
+    Access access = new Access(List.of(), List.of(), List.of(), file.toString());
+
+    Clients clients = Clients.of(access, new Budget(1, null, List.of()), new Identity("a"));
+
+    logger.detachAppender(log);
+    assertThat(log.list)
+        .map(ILoggingEvent::getFormattedMessage)
+        .filteredOn(line -> line.contains("ignored"))
+        .singleElement()
+        .asString()
+        .contains("keys[1] (kid: odd)")
+        .doesNotContain("secret");
+    assertThat(clients.identify(bearing(SITE.sign(claims("v")))).key()).isEqualTo("v");
+    assertThatThrownBy(() -> clients.identify(bearing(RSA.sign(claims("v")))))
+        .hasMessageContaining("not signed by");
+  }
+
+  /** Returns a request whose every header is this token. */
+  private static HttpServletRequest bearing(String token) {
+    return (HttpServletRequest)
+        Proxy.newProxyInstance(
+            TokenTest.class.getClassLoader(),
+            new Class<?>[] {HttpServletRequest.class},
+            (proxy, method, arguments) -> "Bearer " + token);
   }
 
   private static void computeHeavy(String subject) throws Exception {
