@@ -45,6 +45,8 @@ async function startOperator(name) {
     .replace('127.0.0.1:8091', new URL(replicas[0].url).host)
     .replace('127.0.0.1:8092', new URL(replicas[1].url).host)
     .replace('listen 443', `listen 127.0.0.1:${port}; listen 127.0.0.1:${tlsPort}`)
+    // Debian 12's nginx does not know this line, and the checks speak HTTP/1.1.
+    .replace('http2 on;', '')
     .replaceAll('/etc/ssl/twinexp', folder);
   const paths = ['client_body', 'fastcgi', 'proxy', 'scgi', 'uwsgi']
     .map((kind) => `${kind}_temp_path ${folder}/${name}-${kind};`)

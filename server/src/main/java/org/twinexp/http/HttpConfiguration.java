@@ -77,7 +77,8 @@ class HttpConfiguration {
   }
 
   @Bean
-  TomcatSetup tomcatSetup(Environment environment, Timeouts timeouts, Cors cors) {
-    return new TomcatSetup(environment, timeouts, cors::admit);
+  TomcatSetup tomcatSetup(
+      Environment environment, Timeouts timeouts, Watchdog watchdog, Cors cors) {
+    return new TomcatSetup(environment, timeouts, watchdog, cors::admit);
   }
 }

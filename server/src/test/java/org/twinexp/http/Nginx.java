@@ -25,7 +25,8 @@ final class Nginx implements AutoCloseable {
         Files.readString(Path.of("deploy/nginx/twinexp.conf"))
             .replace(":8091", ":" + firstReplica)
             .replace(":8092", ":" + secondReplica)
-            .replace("listen 443 ssl http2", "listen 127.0.0.1:" + port)
+            .replace("listen 443 ssl", "listen 127.0.0.1:" + port)
+            .replace("http2 on;", "")
             .replaceAll("ssl_.*;", "");
     String temporary =
         Stream.of("client_body", "fastcgi", "proxy", "scgi", "uwsgi")

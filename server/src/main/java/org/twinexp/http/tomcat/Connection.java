@@ -45,6 +45,21 @@ final class Connection implements ServletConnection, Executor {
 
   /** Runs a task here and now under the connection's lock, unless another thread has the lock. */
   void runIfIdle(Runnable task) {
+    runIfIdle(socket, task);
+  }
+
+  /** Closes a connection, unless a request has begun on it. */
+  static void closeIfUnused(SocketWrapperBase<?> socket) {
+    runIfIdle(
+        socket,
+        () -> {
+          if (socket.getCurrentProcessor() == null) {
+            socket.close();
+          }
+        });
+  }
+
+  private static void runIfIdle(SocketWrapperBase<?> socket, Runnable task) {
     Lock lock = socket.getLock();
     if (lock.tryLock()) {
       try {

@@ -18,6 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 import org.twinexp.http.settings.Timeouts;
 import org.twinexp.http.wire.Refusal;
 import org.twinexp.http.wire.Refusal.Reason;
@@ -82,7 +83,7 @@ public final class Exchange implements ReadListener, WriteListener, AsyncListene
 
   /**
    * A client that is sent away for this long does not keep its connection. It might come back just
-   * as the idle connection is closed, and lose its request.
+   * as a crowded server closes the idle connection, and lose its request.
    */
   private static final long LONG_ABSENCE_SECONDS = 10;
 
@@ -95,10 +96,12 @@ public final class Exchange implements ReadListener, WriteListener, AsyncListene
   private final Timeouts timeouts;
   private final Connection connection;
   private final HttpServletResponse response;
+  private final boolean hasToken;
   private final AsyncContext async;
   private final ServletInputStream input;
   private final ServletOutputStream output;
 
+  private final Runnable inspection = this::inspect;
   private Phase phase = Phase.RECEIVING;
   private long deadline;
   private long lastHeard;
@@ -112,6 +115,7 @@ public final class Exchange implements ReadListener, WriteListener, AsyncListene
     this.response = response;
     timeouts = services.timeouts();
     connection = (Connection) request.getServletConnection();
+    hasToken = StringUtils.startsWithIgnoreCase(request.getHeader("Authorization"), "Bearer ");
     input = request.getInputStream();
     output = response.getOutputStream();
     async = request.startAsync();
@@ -119,7 +123,7 @@ public final class Exchange implements ReadListener, WriteListener, AsyncListene
 
   /** Starts to receive. {@code opener} may throw a refusal. */
   public void begin(Supplier<Handler> opener) {
-    services.watchdog().watch(this);
+    services.watchdog().watch(inspection);
     async.setTimeout(0);
     async.addListener(this);
     enter(Phase.RECEIVING);
@@ -194,7 +198,9 @@ public final class Exchange implements ReadListener, WriteListener, AsyncListene
       response.setHeader("Retry-After", Long.toString(refusal.retryAfterSeconds()));
     }
     if (refusal.reason() == Reason.TOKEN) {
-      response.setHeader("WWW-Authenticate", "Bearer");
+      // RFC 6750, 3.1: a request that has not tried a token gets no error code.
+      response.setHeader(
+          "WWW-Authenticate", hasToken ? "Bearer error=\"invalid_token\"" : "Bearer");
     }
     if (!bodyEnded || refusal.retryAfterSeconds() >= LONG_ABSENCE_SECONDS) {
       response.setHeader("Connection", "close");
@@ -230,7 +236,7 @@ public final class Exchange implements ReadListener, WriteListener, AsyncListene
   }
 
   /** Enforces the deadlines and notices a client that has left. Any thread may call this. */
-  void inspect() {
+  private void inspect() {
     connection.runIfIdle(this::enforce);
   }
 
@@ -290,7 +296,7 @@ public final class Exchange implements ReadListener, WriteListener, AsyncListene
     unsent = null;
     connection.restoreWriteTimeout();
     release();
-    services.watchdog().forget(this);
+    services.watchdog().forget(inspection);
   }
 
   private void release() {

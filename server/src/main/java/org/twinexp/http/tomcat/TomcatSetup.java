@@ -19,17 +19,20 @@ public final class TomcatSetup
   private static final long HEAP_BYTES_PER_CONNECTION = 200_000;
 
   private final Timeouts timeouts;
+  private final Watchdog watchdog;
   private final BiConsumer<HttpServletRequest, HttpServletResponse> corsHeaders;
   private final boolean boundConnections;
 
   public TomcatSetup(
       Environment environment,
       Timeouts timeouts,
+      Watchdog watchdog,
       BiConsumer<HttpServletRequest, HttpServletResponse> corsHeaders) {
     if (environment.getProperty("server.http2.enabled", Boolean.class, false)) {
       throw Rules.invalid("server.http2.enabled must be false: let a proxy in front speak HTTP/2");
     }
     this.timeouts = timeouts;
+    this.watchdog = watchdog;
     this.corsHeaders = corsHeaders;
     boundConnections = !environment.containsProperty("server.tomcat.max-connections");
   }
@@ -46,6 +49,7 @@ public final class TomcatSetup
       // A second later than an exchange, which can still say why it gives up.
       protocol.setConnectionTimeout((int) timeouts.stall().plusSeconds(1).toMillis());
       protocol.setProperty("socket.txBufSize", Integer.toString(Exchange.SEND_BUFFER_BYTES));
+      watchdog.watch(protocol::makeRoom);
       if (boundConnections) {
         long connections = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_CONNECTION;
         protocol.setMaxConnections((int) Math.min(connections, 65_536));

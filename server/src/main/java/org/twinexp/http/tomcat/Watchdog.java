@@ -7,11 +7,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** Has every open exchange check its deadline and its client, four times a second. */
+/** Runs checks four times a second: that of each open exchange, and that for idle connections. */
 public final class Watchdog implements AutoCloseable {
   private static final long INSPECTION_MILLIS = 250;
 
-  private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
+  private final Set<Runnable> checks = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService inspector =
       Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("watchdog-"));
 
@@ -21,18 +21,18 @@ public final class Watchdog implements AutoCloseable {
         this::inspect, INSPECTION_MILLIS, INSPECTION_MILLIS, TimeUnit.MILLISECONDS);
   }
 
-  void watch(Exchange exchange) {
-    open.add(exchange);
+  void watch(Runnable check) {
+    checks.add(check);
   }
 
-  void forget(Exchange exchange) {
-    open.remove(exchange);
+  void forget(Runnable check) {
+    checks.remove(check);
   }
 
   private void inspect() {
-    for (Exchange exchange : open) {
+    for (Runnable check : checks) {
       try {
-        exchange.inspect();
+        check.run();
       } catch (RuntimeException | OutOfMemoryError e) {
         // An exception that escaped would end all inspections.
         FailureLog.log(e);
