@@ -42,6 +42,8 @@ RUN useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin 
 COPY --from=server-build /source/server/target/twinexp-server.jar /app/
 USER 10001:10001
 WORKDIR /app
+# Java reads the environment in this encoding, and an operator's name need not be ASCII.
+ENV LANG=C.UTF-8
 # The rest of the memory is for the table cache, the computing threads and the JVM itself.
 ENV JDK_JAVA_OPTIONS="-XX:MaxRAMPercentage=40 -XX:+ExitOnOutOfMemoryError"
 EXPOSE 8080

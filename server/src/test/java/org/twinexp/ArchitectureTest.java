@@ -78,7 +78,11 @@ class ArchitectureTest {
         .resideOutsideOfPackage("org.twinexp.http.tomcat")
         .should()
         .dependOnClassesThat(
-            resideInAnyPackage("org.apache..", "org.springframework.boot.tomcat..")
+            resideInAnyPackage(
+                    "org.apache.catalina..",
+                    "org.apache.coyote..",
+                    "org.apache.tomcat..",
+                    "org.springframework.boot.tomcat..")
                 .and(not(simpleName("NetMaskSet"))))
         .check(SOURCE);
   }

@@ -5,7 +5,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.text.StringEscapeUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -27,6 +29,9 @@ final class SettingsReview implements SmartInitializingSingleton {
       Map.of(
           "server.tomcat.keep-alive-timeout", Duration.class,
           "spring.lifecycle.timeout-per-shutdown-phase", Duration.class);
+
+  /** A byte that Java could not decode, or two bytes of UTF-8 that it took for two letters. */
+  private static final Pattern GARBLED = Pattern.compile("\\x{FFFD}|[\\xC2-\\xF4][\\x80-\\xBF]");
 
   private final ConfigurableApplicationContext context;
   private final ConfigurableEnvironment environment;
@@ -117,13 +122,22 @@ final class SettingsReview implements SmartInitializingSingleton {
   }
 
   private void reviewOperator() {
+    String name = environment.getProperty("twinexp.operator", "").strip();
+    String reading = "twinexp.operator was read as <" + StringEscapeUtils.escapeJava(name) + ">";
+    if (GARBLED.matcher(name).find()) {
+      warnings.add(
+          reading
+              + ", which looks garbled, so no token would match it. Give it in application.yaml, or in the environment with LANG=C.UTF-8");
+    } else if (name.matches("\".*\"|'.*'")) {
+      warnings.add(reading + ", quotes included. An env file or a properties file needs none");
+    }
     boolean local =
         access.trustedProxies().isEmpty()
             && Binder.get(environment)
                 .bind("server.address", InetAddress.class)
                 .map(InetAddress::isLoopbackAddress)
                 .orElseGet(() -> false);
-    if (!local && environment.getProperty("twinexp.operator", "").isBlank()) {
+    if (!local && name.isEmpty()) {
       warnings.add(
           "twinexp.operator is not set, though this server can be reached beyond loopback. Its name is random, so a client cannot notice that it sends both shares to you");
     }

@@ -71,6 +71,8 @@ class TypedSettingsTest {
           --server.tomcat.keep-alive-timeout=20 | server.tomcat.keep-alive-timeout | read as 20 ms
           --twinexp.cache.size=256           | twinexp.cache.size | read as 256 bytes
           --twinexp.limits.body-bytes=32     | twinexp.limits.body-bytes | read as 32 bytes
+          TWINEXP_OPERATOR="canton-a"        | twinexp.operator | quotes included
+          TWINEXP_OPERATOR=Gen\uFFFD\uFFFDve   | twinexp.operator | garbled
           SERVER_ADDRESS=0.0.0.0             | twinexp.operator | beyond loopback
           SERVER_ADDRESS=                    | twinexp.operator | beyond loopback
           --twinexp.access.trusted-proxies=::1 | twinexp.operator | beyond loopback
@@ -97,7 +99,7 @@ class TypedSettingsTest {
             "--twinexp.access.moduli=65,0x101,ffff fffb",
             "--twinexp.access.origins=https://*.a.example,http://[::1]:8080,http://localhost:[*]",
             "SERVER_ADDRESS=0.0.0.0",
-            "TWINEXP_OPERATOR=a",
+            "TWINEXP_OPERATOR=Genève",
             "TWINEXP_LIMITS_MODULUS_BITS=4096",
             "TWINEXP_LIMITS_OPERANDBITS=4096",
             "TWINEXP_BUDGET_EXEMPT_0=::1",
@@ -190,6 +192,38 @@ class TypedSettingsTest {
         .satisfiesExactly(
             warning -> assertThat(warning).startsWith("access.moduli[0] is not a setting"),
             warning -> assertThat(warning).contains("twinexp.operator", "read as false"));
+  }
+
+  @Test
+  void aNameThatIsNotAsciiIsReadRightlyOrDrawsAWarning() throws IOException {
+    Path properties = Files.writeString(folder.resolve("a.properties"), "twinexp.operator=Zürich");
+    Reading yaml = readYaml("twinexp.operator: Zürich");
+
+    assertThat(read("--spring.config.additional-location=" + properties).warnings())
+        .singleElement()
+        .asString()
+        .contains("twinexp.operator", "Z\\u00C3\\u00BCrich", "garbled");
+    assertThat(yaml.values().getProperty("twinexp.operator")).isEqualTo("Zürich");
+    assertThat(yaml.warnings()).isEmpty();
+  }
+
+  @Test
+  void aFolderOfSettingsKeepsItsProfilesAndPlainNumbers() throws IOException {
+    Files.writeString(
+        folder.resolve("application.yaml"),
+        """
+        twinexp: { operator: 1.10, access.moduli: 0x65, limits.items: 1_000, constant-time: true }
+        ---
+        spring.config.activate.on-profile: other
+        twinexp.operator: other
+        """);
+
+    Reading reading = read("--spring.config.additional-location=" + folder + "/");
+
+    assertThat(reading.moduli()).containsExactly(BigInteger.valueOf(0x65));
+    assertThat(reading.values().getProperty("twinexp.operator")).isEqualTo("1.10");
+    assertThat(reading.values().getProperty("twinexp.limits.items", int.class)).isEqualTo(1000);
+    assertThat(reading.warnings()).isEmpty();
   }
 
   private Reading readYaml(String yaml) throws IOException {
