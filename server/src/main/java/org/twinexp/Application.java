@@ -1,5 +1,6 @@
 package org.twinexp;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
@@ -30,7 +31,7 @@ public class Application {
   }
 
   @Bean
-  Engine engine(EngineProperties properties) {
+  Engine engine(EngineProperties properties) throws IOException {
     Duration warmUp = properties.warmUp();
     try {
       GmpBackend gmp = GmpBackend.load();
@@ -41,7 +42,7 @@ public class Application {
       if (!warmUp.isZero()) {
         // An engine of its own keeps the rehearsal out of the cache and the metrics.
         try (Engine understudy = new Engine(pick.backend(), gmp, properties.settings())) {
-          Rehearsal.run(understudy, warmUp);
+          LOG.info("Warmed up with {} requests", Rehearsal.run(understudy, warmUp));
         }
       }
       Engine engine = new Engine(pick.backend(), gmp, properties.settings());

@@ -1,6 +1,8 @@
 package org.twinexp.http.wire;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +13,7 @@ import tools.jackson.core.JsonGenerator;
  * A made-up request for the warm-up. Most are short, so that the time goes to the Java code that
  * has to be compiled and not to the kernel.
  */
-public record SampleRequest(String path, String mediaType, ByteArrayOutputStream body) {
+public record SampleRequest(Route route, Format format, ByteArrayOutputStream written) {
   private static final int BITS = 512;
   private static final BigInteger PRIME =
       BigInteger.ONE.shiftLeft(BITS).subtract(BigInteger.valueOf(569));
@@ -32,11 +34,15 @@ public record SampleRequest(String path, String mediaType, ByteArrayOutputStream
         for (Route route : List.of(Route.BATCH, Route.PRODUCT, Route.FIXED_BASE, Route.EVALUATE)) {
           var body = new ByteArrayOutputStream();
           write(new Encoder(format, body), size.modulus(), size.count(), random);
-          requests.add(new SampleRequest("/api/v1/" + route.lastName(), format.mediaType, body));
+          requests.add(new SampleRequest(route, format, body));
         }
       }
     }
     return requests;
+  }
+
+  public InputStream body() {
+    return new ByteArrayInputStream(written.toByteArray());
   }
 
   /** Writes the fields of all routes. Each ignores those that it does not know. */
