@@ -15,9 +15,9 @@ import org.springframework.util.unit.DataSize;
 import org.twinexp.backend.BackendChoice;
 import org.twinexp.backend.GmpBackend;
 import org.twinexp.backend.UnavailableException;
-import org.twinexp.engine.CacheStatistics;
 import org.twinexp.engine.Engine;
-import org.twinexp.engine.KnownBase;
+import org.twinexp.engine.tables.CacheStatistics;
+import org.twinexp.engine.tables.KnownBase;
 import org.twinexp.http.Rehearsal;
 
 /** Starts a server, on the fastest back end that works here. */

@@ -11,8 +11,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 import org.twinexp.backend.BackendChoice;
 import org.twinexp.engine.EngineSettings;
-import org.twinexp.engine.FixedBaseChoice;
-import org.twinexp.engine.KnownBase;
+import org.twinexp.engine.tables.FixedBaseChoice;
+import org.twinexp.engine.tables.KnownBase;
 import org.twinexp.http.settings.HexSetting;
 import org.twinexp.lanes.Timing;
 

@@ -44,6 +44,27 @@ class ArchitectureTest {
   }
 
   @Test
+  void importsPointDownwardWithinTheEngine() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("engine")
+        .definedBy("org.twinexp.engine")
+        .layer("planning")
+        .definedBy("org.twinexp.engine.planning")
+        .layer("tables")
+        .definedBy("org.twinexp.engine.tables")
+        .layer("scheduling")
+        .definedBy("org.twinexp.engine.scheduling")
+        .whereLayer("planning")
+        .mayOnlyAccessLayers("tables", "scheduling")
+        .whereLayer("tables")
+        .mayOnlyAccessLayers("scheduling")
+        .whereLayer("scheduling")
+        .mayNotAccessAnyLayer()
+        .check(SOURCE);
+  }
+
+  @Test
   void importsPointDownwardWithinHttp() {
     layeredArchitecture()
         .consideringOnlyDependenciesInLayers()

@@ -12,7 +12,16 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.twinexp.engine.planning.Base;
+import org.twinexp.engine.planning.Plan;
+import org.twinexp.engine.planning.Planner;
+import org.twinexp.engine.planning.Term;
+import org.twinexp.engine.scheduling.Scheduler;
+import org.twinexp.engine.tables.KnownBase;
+import org.twinexp.engine.tables.TableCache;
+import org.twinexp.engine.tables.TableDesigner;
 import org.twinexp.lanes.Backend;
+import org.twinexp.lanes.Backends;
 import org.twinexp.lanes.GeneralBackend;
 
 /**

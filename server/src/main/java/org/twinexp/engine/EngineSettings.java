@@ -1,5 +1,6 @@
 package org.twinexp.engine;
 
+import org.twinexp.engine.tables.FixedBaseChoice;
 import org.twinexp.lanes.Timing;
 
 /**

@@ -1,5 +1,7 @@
 package org.twinexp.engine;
 
+import org.twinexp.engine.tables.CacheStatistics;
+
 /**
  * A snapshot of the engine, for metrics.
  *

@@ -1,2 +1,2 @@
-/** Turns requests into tasks: plans them by the cost formulas, keeps tables, shares the cores. */
+/** What the server computes: {@link Calculator} says what, and {@link Engine} does it. */
 package org.twinexp.engine;

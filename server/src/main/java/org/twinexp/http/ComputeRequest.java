@@ -8,7 +8,7 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import org.twinexp.engine.Calculator;
 import org.twinexp.engine.Job;
-import org.twinexp.engine.NoInverseException;
+import org.twinexp.engine.planning.NoInverseException;
 import org.twinexp.http.admission.Admission;
 import org.twinexp.http.admission.Client;
 import org.twinexp.http.admission.Clients;

@@ -9,14 +9,14 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.twinexp.backend.RealBackend;
-import org.twinexp.engine.CacheStatistics;
 import org.twinexp.engine.Election;
 import org.twinexp.engine.Engine;
 import org.twinexp.engine.Engines;
 import org.twinexp.engine.Formulas;
 import org.twinexp.engine.IndexedTerm;
 import org.twinexp.engine.Job;
-import org.twinexp.engine.KnownBase;
+import org.twinexp.engine.tables.CacheStatistics;
+import org.twinexp.engine.tables.KnownBase;
 import org.twinexp.lanes.Numbers;
 
 /**

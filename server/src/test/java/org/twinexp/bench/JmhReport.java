@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.openjdk.jmh.runner.RunnerException;
 import org.twinexp.backend.RealBackend;
 import org.twinexp.bench.Passes.Timed;
-import org.twinexp.engine.FixedBaseChoice;
+import org.twinexp.engine.tables.FixedBaseChoice;
 import org.twinexp.lanes.Timing;
 
 /** Runs the JMH benchmarks and prints them as speed-ups. */

@@ -8,7 +8,7 @@ import java.util.List;
 import org.twinexp.backend.RealBackend;
 import org.twinexp.engine.Engine;
 import org.twinexp.engine.EngineSettings;
-import org.twinexp.engine.FixedBaseChoice;
+import org.twinexp.engine.tables.FixedBaseChoice;
 import org.twinexp.lanes.Numbers;
 import org.twinexp.lanes.Timing;
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.twinexp.engine.tables.KnownBase;
 import org.twinexp.lanes.Numbers;
 
 /**

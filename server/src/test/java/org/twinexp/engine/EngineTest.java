@@ -14,6 +14,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.twinexp.backend.RealBackend;
+import org.twinexp.engine.planning.NoInverseException;
+import org.twinexp.engine.tables.FixedBaseChoice;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.Numbers;

@@ -4,24 +4,25 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.twinexp.backend.RealBackend;
+import org.twinexp.engine.tables.FixedBaseChoice;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.Timing;
 
 /** Makes engines for tests, and waits for them. */
 public final class Engines {
-  static final long CACHE_BYTES = 64 << 20;
+  public static final long CACHE_BYTES = 64 << 20;
 
   private Engines() {}
 
-  static Engine on(Backend backend, int threads, Timing timing) {
+  public static Engine on(Backend backend, int threads, Timing timing) {
     return on(backend, new EngineSettings(threads, timing, FixedBaseChoice.AUTO, CACHE_BYTES));
   }
 
-  static Engine on(Backend backend, EngineSettings settings) {
+  public static Engine on(Backend backend, EngineSettings settings) {
     return new Engine(backend, RealBackend.gmp(), settings);
   }
 
-  static <T> T run(Job<T> job) {
+  public static <T> T run(Job<T> job) {
     return job.start().orTimeout(2, TimeUnit.MINUTES).join();
   }
 
@@ -30,7 +31,7 @@ public final class Engines {
     waitUntil(() -> engine.statistics().jobs() == 0 && engine.statistics().runningTasks() == 0);
   }
 
-  static void waitUntil(BooleanSupplier condition) {
+  public static void waitUntil(BooleanSupplier condition) {
     long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(2);
     while (!condition.getAsBoolean()) {
       if (System.nanoTime() > deadline) {

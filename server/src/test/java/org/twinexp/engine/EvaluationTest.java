@@ -12,6 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.twinexp.backend.RealBackend;
+import org.twinexp.engine.tables.FixedBaseChoice;
+import org.twinexp.engine.tables.KnownBase;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.ModelBackend;

@@ -12,13 +12,13 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.twinexp.engine.CacheStatistics;
 import org.twinexp.engine.Calculator;
 import org.twinexp.engine.Formulas;
 import org.twinexp.engine.IndexedTerm;
 import org.twinexp.engine.Job;
 import org.twinexp.engine.Power;
 import org.twinexp.engine.Statistics;
+import org.twinexp.engine.tables.CacheStatistics;
 
 /**
  * An engine of one thread that does no real work. A job under the modulus of {@link #HEAVY} is

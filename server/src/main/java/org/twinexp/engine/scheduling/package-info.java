@@ -1,0 +1,2 @@
+/** Threads, the order of jobs, and checkpoints. */
+package org.twinexp.engine.scheduling;

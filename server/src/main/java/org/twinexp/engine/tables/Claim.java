@@ -1,0 +1,93 @@
+package org.twinexp.engine.tables;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A base that is named or keeps coming, with its demand and the table that is kept for it. */
+final class Claim {
+  /** Another table must be this much faster to replace the present one, so that builds end. */
+  private static final double WORTH_REPLACING = 1.07;
+
+  /** A build may take this many times what the base's powers have taken. */
+  private static final double MAX_BUILD_RATIO = 2;
+
+  private final TableKey key;
+  private final List<TableDesign> designs;
+  private Demand demand;
+  private double powersAtLastBid;
+  private long powersAsked;
+  private @Nullable SharedTable table;
+  private @Nullable TableDesign floor;
+  private boolean ended;
+
+  /** Takes the designs to choose from, smallest first. */
+  Claim(TableKey key, List<TableDesign> designs, Demand demand) {
+    this.key = key;
+    this.designs = designs;
+    this.demand = demand;
+  }
+
+  TableKey key() {
+    return key;
+  }
+
+  /** The caller does not hold the table. */
+  synchronized Optional<SharedTable> table() {
+    return Optional.ofNullable(table);
+  }
+
+  synchronized long powersAsked() {
+    return powersAsked;
+  }
+
+  synchronized void countPowers(int count) {
+    powersAsked += count;
+  }
+
+  /** Counts a request, and tells whether the demand has doubled since the last bid. */
+  synchronized boolean add(Demand more) {
+    demand = demand.plus(more);
+    return demand.powers() >= 2 * powersAtLastBid;
+  }
+
+  /** Says what each table that the base has or can afford would have saved so far. */
+  synchronized Allotment.Bid bid() {
+    demand = demand.plus(Demand.none());
+    powersAtLastBid = demand.powers();
+    List<Allotment.Option> options = new ArrayList<>();
+    TableDesign present = table == null ? null : table.design();
+    for (TableDesign design : designs) {
+      boolean has = design.equals(present);
+      boolean affords = design.buildSeconds() <= MAX_BUILD_RATIO * demand.spentSeconds();
+      if (has || affords || design.equals(floor)) {
+        double seconds = demand.powers() * design.secondsPerPower(key.length(), demand.lastCount());
+        double saving = demand.directSeconds() - seconds * (has ? 1 : WORTH_REPLACING);
+        options.add(new Allotment.Option(design, saving));
+      }
+    }
+    options.removeIf(option -> floor != null && option.design().bytes() < floor.bytes());
+    return new Allotment.Bid(options, floor != null);
+  }
+
+  /** Keeps a table from now on, and never one that is smaller than this design's. */
+  synchronized void pin(TableDesign design) {
+    floor = design;
+  }
+
+  /** Takes over the caller's hold of the new table, if any, and lets go of the old one. */
+  synchronized void keep(@Nullable SharedTable next) {
+    table().ifPresent(SharedTable::release);
+    table = next;
+    if (ended && next != null) {
+      keep(null);
+    }
+  }
+
+  /** Lets go of the table, and of any that is still being built. */
+  synchronized void end() {
+    ended = true;
+    keep(null);
+  }
+}

@@ -1,0 +1,35 @@
+package org.twinexp.lanes;
+
+import java.math.BigInteger;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * The back ends that a plan can choose from.
+ *
+ * @param preferred the fastest with full lanes; it may be the general one
+ */
+public record Backends(Backend preferred, GeneralBackend general) {
+  /** Lists those that serve a modulus, the preferred one first. */
+  public List<Arithmetic> serving(BigInteger modulus, Timing timing) {
+    Arithmetic always = new Arithmetic(general, modulus, timing);
+    return preferred.equals(general) || !preferred.serves(modulus)
+        ? List.of(always)
+        : List.of(new Arithmetic(preferred, modulus, timing), always);
+  }
+
+  /** Returns the one that multiplies fastest under a modulus, with all its lanes full. */
+  public Arithmetic fastest(BigInteger modulus, Timing timing) {
+    return Collections.min(
+        serving(modulus, timing),
+        Comparator.comparingDouble(each -> each.prices().multiply() / each.width()));
+  }
+
+  /** Inverts a value, or throws {@link ArithmeticException}. */
+  public BigInteger invert(BigInteger value, BigInteger modulus) {
+    return general
+        .inverseVarTime(value, modulus)
+        .orElseThrow(() -> new ArithmeticException("no inverse"));
+  }
+}
