@@ -1,17 +1,10 @@
 // Reads the skipped tests out of the runners' reports, for the summary of `npm test`.
 
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 
 /** @typedef {{ test: string, reason: string }} Skip */
-
-/** The attributes of a tag. Node leaves a `>` in a value as it is. */
-const ATTRIBUTES = '((?:\\s+[\\w:-]+="[^"]*")*)\\s*';
-const TEST_CASE = new RegExp(`<testcase${ATTRIBUTES}(?:/>|>(.*?)</testcase>)`, 'gs');
-const SKIPPED = new RegExp(`<skipped${ATTRIBUTES}/?>([^<]*)`);
-
-/** @type {Record<string, string>} */
-const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 /**
  * Reads all reports in a folder: JUnit XML, and the JSON of vitest-skips.mjs. A folder with none
@@ -53,35 +46,23 @@ export function verdict(bySuite) {
  * @returns {Skip[]}
  */
 function skipsInJUnit(xml) {
-  // What a test printed may look like markup.
-  const markup = xml.replace(/<!\[CDATA\[(.*?)]]>/gs, (_, text) =>
-    text.replaceAll('&', '&amp;').replaceAll('<', '&lt;'),
-  );
-  return [...markup.matchAll(TEST_CASE)].flatMap(([, tag = '', body = '']) => {
-    const skipped = SKIPPED.exec(body);
+  // Loaded here, since `npm test` imports this file before it has installed anything.
+  /** @type {typeof import('@xmldom/xmldom')} */
+  const { DOMParser } = createRequire(import.meta.url)('@xmldom/xmldom');
+  const report = new DOMParser().parseFromString(xml, 'text/xml');
+  return [...report.getElementsByTagName('testcase')].flatMap((testCase) => {
+    const [skipped] = testCase.getElementsByTagName('skipped');
     if (!skipped) return [];
-    const [, skipTag = '', trace = ''] = skipped;
+    const annotation = [...testCase.getElementsByTagName('property')].find((property) =>
+      ['skip', 'fixme'].includes(property.getAttribute('name') ?? ''),
+    );
     const reason =
-      attribute(skipTag, 'message') ||
-      decode(/<property name="(?:skip|fixme)" value="([^"]*)"/.exec(body)?.[1] ?? '') ||
-      decode(/Exception: (.*)/.exec(trace)?.[1] ?? '');
-    const test = [attribute(tag, 'classname'), attribute(tag, 'name')].filter(Boolean).join(' > ');
+      skipped.getAttribute('message') ||
+      annotation?.getAttribute('value') ||
+      /Exception: (.*)/.exec(skipped.textContent ?? '')?.[1] ||
+      '';
+    const names = ['classname', 'name'].map((name) => testCase.getAttribute(name));
     // node:test writes "true" where a test gave no reason.
-    return [{ test, reason: reason === 'true' ? '' : reason }];
+    return [{ test: names.filter(Boolean).join(' > '), reason: reason === 'true' ? '' : reason }];
   });
-}
-
-/**
- * @param {string} tag
- * @param {string} name
- */
-function attribute(tag, name) {
-  return decode(new RegExp(`\\s${name}="([^"]*)"`).exec(tag)?.[1] ?? '');
-}
-
-/** @param {string} text */
-function decode(text) {
-  return text.replace(/&(?:#(\d+)|(\w+));/g, (whole, code, name) =>
-    code ? String.fromCodePoint(Number(code)) : (ENTITIES[name] ?? whole),
-  );
 }
