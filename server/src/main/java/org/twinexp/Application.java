@@ -18,7 +18,7 @@ import org.twinexp.backend.UnavailableException;
 import org.twinexp.engine.Engine;
 import org.twinexp.engine.tables.CacheStatistics;
 import org.twinexp.engine.tables.KnownBase;
-import org.twinexp.http.Rehearsal;
+import org.twinexp.http.wire.Rehearsal;
 
 /** Starts a server, on the fastest back end that works here. */
 @SpringBootApplication(proxyBeanMethods = false)

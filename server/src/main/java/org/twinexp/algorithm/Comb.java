@@ -21,6 +21,14 @@ import org.twinexp.lanes.Words;
  * @param groupSize m
  */
 public record Comb(int length, int pieceBits, int groupSize) implements FixedBaseMethod {
+  /**
+   * Radix R = 2^w (Gordon, "A Survey of Fast Exponentiation Methods") is the comb with pieces of
+   * one bit. Row j holds b^(i·R^j) for every digit i, so a power needs no squaring.
+   */
+  public static Comb radix(int length, int digitBits) {
+    return new Comb(length, 1, digitBits);
+  }
+
   @Override
   public int rows() {
     return shape(length).rows();

@@ -1,7 +1,6 @@
 package org.twinexp.algorithm;
 
 import java.math.BigInteger;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.twinexp.lanes.Cost;
@@ -13,7 +12,7 @@ import org.twinexp.lanes.Timing;
  * Raises one base to many exponents with the help of a table. The table is seeded, its rows are
  * filled in any order, and from then on it is only read.
  */
-public sealed interface FixedBaseMethod permits Comb, Radix, M0m1 {
+public sealed interface FixedBaseMethod permits Comb, M0m1 {
   /** Returns the longest exponent that the table covers. */
   int length();
 
@@ -40,10 +39,4 @@ public sealed interface FixedBaseMethod permits Comb, Radix, M0m1 {
    */
   List<BigInteger> powers(
       Lanes lanes, List<Table> tables, List<BigInteger> exponents, int exponentLength);
-
-  /** Computes powers of one base. */
-  default List<BigInteger> powers(
-      Lanes lanes, Table table, List<BigInteger> exponents, int exponentLength) {
-    return powers(lanes, Collections.nCopies(exponents.size(), table), exponents, exponentLength);
-  }
 }

@@ -6,8 +6,8 @@ import org.twinexp.lanes.Register;
 import org.twinexp.lanes.Timing;
 
 /**
- * The walk that windows, Algorithm 2, the comb and radix R share. Digits stand in rows and columns.
- * From the top column down, it squares the result and multiplies in each row's entry for its digit.
+ * The walk that windows, Algorithm 2 and the comb share. Digits stand in rows and columns. From the
+ * top column down, it squares the result and multiplies in each row's entry for its digit.
  *
  * <p>Leaks: in constant time, the shape alone. Otherwise the digits, through addresses and by
  * skipping a multiplication whose digits are zero in all lanes.

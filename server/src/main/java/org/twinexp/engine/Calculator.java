@@ -12,27 +12,26 @@ import java.util.List;
  */
 public interface Calculator {
   /** Plans each base to its exponent. */
-  Job<List<BigInteger>> batch(
-      BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents);
+  Job batch(BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents);
 
-  /** Plans the product of each base to its exponent. */
-  Job<BigInteger> product(BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents);
+  /** Plans one result, the product of each base to its exponent. */
+  Job product(BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents);
 
   /** Plans one base to each exponent. */
-  Job<List<BigInteger>> fixedBase(BigInteger modulus, BigInteger base, List<BigInteger> exponents);
+  Job fixedBase(BigInteger modulus, BigInteger base, List<BigInteger> exponents);
 
   /**
    * Plans, for each output, the product of its terms' powers. Every index is within its list. If a
    * base has no inverse, the failure names the index of a negative exponent of it.
    */
-  Job<List<BigInteger>> evaluate(
+  Job evaluate(
       BigInteger modulus,
       List<BigInteger> bases,
       List<BigInteger> exponents,
       List<List<IndexedTerm>> outputs);
 
   /** Plans powers that each have a modulus of their own. */
-  Job<List<BigInteger>> powers(List<Power> powers);
+  Job powers(List<Power> powers);
 
   /** Returns the name of the preferred back end. */
   String backend();

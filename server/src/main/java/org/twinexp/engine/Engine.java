@@ -17,6 +17,7 @@ import org.twinexp.engine.planning.Plan;
 import org.twinexp.engine.planning.Planner;
 import org.twinexp.engine.planning.Term;
 import org.twinexp.engine.scheduling.Scheduler;
+import org.twinexp.engine.scheduling.Turn;
 import org.twinexp.engine.tables.KnownBase;
 import org.twinexp.engine.tables.TableCache;
 import org.twinexp.engine.tables.TableDesigner;
@@ -82,39 +83,36 @@ public final class Engine implements Calculator, AutoCloseable {
   }
 
   @Override
-  public Job<List<BigInteger>> powers(List<Power> powers) {
+  public Job powers(List<Power> powers) {
     List<Term> terms = new ArrayList<>();
     for (Power power : powers) {
       int i = terms.size();
       terms.add(new Term(i, new Base(power.modulus(), power.base()), power.exponent(), i));
     }
-    return job(planner.batch(terms), results -> results);
+    return job(planner.batch(terms));
   }
 
   @Override
-  public Job<List<BigInteger>> batch(
-      BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
-    return job(planner.batch(pairs(modulus, bases, exponents, i -> i)), results -> results);
+  public Job batch(BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
+    return job(planner.batch(pairs(modulus, bases, exponents, i -> i)));
   }
 
   @Override
-  public Job<BigInteger> product(
-      BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
+  public Job product(BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
     List<Term> terms = pairs(modulus, bases, exponents, i -> 0);
-    return job(planner.product(modulus, terms), results -> results.get(0));
+    return job(planner.product(modulus, terms));
   }
 
   @Override
-  public Job<List<BigInteger>> fixedBase(
-      BigInteger modulus, BigInteger base, List<BigInteger> exponents) {
+  public Job fixedBase(BigInteger modulus, BigInteger base, List<BigInteger> exponents) {
     Base shared = new Base(modulus, base.mod(modulus));
     IntFunction<Term> term = i -> new Term(i, shared, exponents.get(i), i);
     List<Term> terms = IntStream.range(0, exponents.size()).mapToObj(term).toList();
-    return job(planner.fixedBase(modulus, terms), results -> results);
+    return job(planner.fixedBase(modulus, terms));
   }
 
   @Override
-  public Job<List<BigInteger>> evaluate(
+  public Job evaluate(
       BigInteger modulus,
       List<BigInteger> bases,
       List<BigInteger> exponents,
@@ -129,7 +127,7 @@ public final class Engine implements Calculator, AutoCloseable {
         terms.add(new Term(output, shared.get(term.base()), exponents.get(index), index));
       }
     }
-    return job(planner.evaluation(modulus, terms, outputs.size()), results -> results);
+    return job(planner.evaluation(modulus, terms, outputs.size()));
   }
 
   /** Cancels all jobs and frees all tables. */
@@ -152,27 +150,14 @@ public final class Engine implements Calculator, AutoCloseable {
     return IntStream.range(0, bases.size()).mapToObj(term).toList();
   }
 
-  private <T> Job<T> job(Plan plan, Function<List<BigInteger>, T> outcome) {
+  private Job job(Plan plan) {
     LongAdder nanos = new LongAdder();
-    return new Job<>() {
-      @Override
-      public double seconds() {
-        return plan.seconds();
-      }
-
-      @Override
-      public double secondsSpent() {
-        return nanos.sum() * 1e-9;
-      }
-
-      @Override
-      public CompletableFuture<T> start() {
-        return scheduler.submit(
-            plan.seconds(),
-            nanos,
-            turn -> plan.start().apply(turn).thenApply(Engine::inOrder).thenApply(outcome));
-      }
-    };
+    Function<Turn, CompletableFuture<List<BigInteger>>> work =
+        turn -> plan.start().apply(turn).thenApply(Engine::inOrder);
+    return new Job(
+        plan.seconds(),
+        () -> nanos.sum() * 1e-9,
+        () -> scheduler.submit(plan.seconds(), nanos, work));
   }
 
   private static List<BigInteger> inOrder(List<Plan.Factor> outputs) {

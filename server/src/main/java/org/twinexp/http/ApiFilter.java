@@ -6,6 +6,8 @@ import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 import org.twinexp.http.tomcat.Exchange;
 import org.twinexp.http.wire.Refusal;
 import org.twinexp.http.wire.Refusal.Reason;
@@ -16,6 +18,7 @@ import org.twinexp.http.wire.Route;
  * from Spring MVC, which would read the body on a blocked thread.
  */
 @SuppressWarnings("serial")
+@Order(Ordered.HIGHEST_PRECEDENCE)
 final class ApiFilter extends HttpFilter {
   private static final String ALLOWED_METHODS = "POST, OPTIONS";
 

@@ -3,6 +3,8 @@ package org.twinexp.http;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigInteger;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -65,23 +67,19 @@ final class ComputeRequest implements Exchange.Handler {
   @Override
   public CompletableFuture<Reply> start() {
     long received = System.nanoTime();
-    ParsedRequest<?> parsed = services.parser().parse(route, format, body, ticket::takeBytes);
+    ParsedRequest parsed = services.parser().parse(route, format, body, ticket::takeBytes);
     ticket.endBody();
     ticket.takeBytes(parsed.resultBytes());
-    return compute(parsed, received);
-  }
-
-  private <T> CompletableFuture<Reply> compute(ParsedRequest<T> parsed, long received) {
-    Job<T> job = parsed.plan().apply(services.engine());
+    Job job = parsed.plan().apply(services.engine());
     double seconds = ticket.takeWork(job.seconds());
-    CompletableFuture<T> outcome = job.start();
+    CompletableFuture<List<BigInteger>> outcome = job.start();
     work = outcome;
 
     // Step 4: the job ends. This may run on an engine thread, so the reply is encoded later.
     return outcome.handle(
         (result, failure) -> {
           if (failure != null) {
-            ticket.stopWork(job.secondsSpent());
+            ticket.stopWork(job.spent().getAsDouble());
             throw explain(failure, parsed);
           }
           ticket.endWork();
@@ -101,7 +99,7 @@ final class ComputeRequest implements Exchange.Handler {
     ticket.close();
   }
 
-  private static RuntimeException explain(Throwable failure, ParsedRequest<?> parsed) {
+  private static RuntimeException explain(Throwable failure, ParsedRequest parsed) {
     Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
     if (cause instanceof NoInverseException noInverse) {
       return Refusal.invalid(

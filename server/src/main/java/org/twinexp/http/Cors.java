@@ -2,8 +2,8 @@ package org.twinexp.http;
 
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.util.List;
 import org.springframework.web.cors.CorsConfiguration;
+import org.twinexp.http.settings.Access;
 
 /** Sets the CORS headers. No request needs cookies, so credentials are never allowed. */
 final class Cors {
@@ -13,9 +13,9 @@ final class Cors {
   private final CorsConfiguration origins = new CorsConfiguration();
   private final boolean anyOrigin;
 
-  Cors(List<String> allowed) {
-    anyOrigin = allowed.contains("*");
-    origins.setAllowedOriginPatterns(allowed);
+  Cors(Access access) {
+    anyOrigin = access.origins().contains("*");
+    origins.setAllowedOriginPatterns(access.origins());
   }
 
   /** Sets the headers that every response needs, and tells whether the origin is allowed. */

@@ -1,10 +1,8 @@
 package org.twinexp.http;
 
-import io.micrometer.core.instrument.MeterRegistry;
-import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.core.Ordered;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 import org.twinexp.engine.Calculator;
 import org.twinexp.http.admission.Admission;
@@ -20,8 +18,16 @@ import org.twinexp.http.tomcat.TomcatSetup;
 import org.twinexp.http.tomcat.Watchdog;
 import org.twinexp.http.wire.RequestParser;
 
-/** Wires the HTTP layer together. */
+/** Wires the HTTP layer together. Spring makes the imported classes by their constructors. */
 @Configuration(proxyBeanMethods = false)
+@Import({
+  ApiFilter.class,
+  ComputeRequest.Services.class,
+  Cors.class,
+  Metrics.class,
+  RequestParser.class,
+  Watchdog.class
+})
 class HttpConfiguration {
   @Bean
   Admission admission(Limits limits, Queue queue, Budget budget, Calculator engine) {
@@ -29,30 +35,8 @@ class HttpConfiguration {
   }
 
   @Bean
-  Metrics metrics(MeterRegistry registry, Calculator engine, Admission admission) {
-    return new Metrics(registry, engine, admission);
-  }
-
-  @Bean
-  ComputeRequest.Services requestServices(
-      Calculator engine,
-      Admission admission,
-      Metrics metrics,
-      Limits limits,
-      Access access,
-      Budget budget,
-      Identity identity) {
-    return new ComputeRequest.Services(
-        Clients.of(access, budget, identity),
-        admission,
-        new RequestParser(limits, access),
-        engine,
-        metrics);
-  }
-
-  @Bean
-  Watchdog watchdog() {
-    return new Watchdog();
+  Clients clients(Access access, Budget budget, Identity identity) {
+    return Clients.of(access, budget, identity);
   }
 
   @Bean
@@ -60,20 +44,6 @@ class HttpConfiguration {
       Timeouts timeouts, Watchdog watchdog, Admission admission, Metrics metrics) {
     return new Exchange.Services(
         timeouts, watchdog, admission::retryAfterSeconds, metrics::refused);
-  }
-
-  @Bean
-  Cors cors(Access access) {
-    return new Cors(access.origins());
-  }
-
-  @Bean
-  FilterRegistrationBean<ApiFilter> apiFilter(
-      Cors cors, Exchange.Services exchanges, ComputeRequest.Services requests) {
-    FilterRegistrationBean<ApiFilter> registration =
-        new FilterRegistrationBean<>(new ApiFilter(cors, exchanges, requests));
-    registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
-    return registration;
   }
 
   @Bean

@@ -6,9 +6,11 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
@@ -30,14 +32,14 @@ final class Metrics {
 
   private final MeterRegistry registry;
   private final Calculator engine;
-  private final List<RouteMeters> routes = new ArrayList<>();
-  private final List<Counter> refusals = new ArrayList<>();
+  private final Map<Route, RouteMeters> routes = new EnumMap<>(Route.class);
 
   Metrics(MeterRegistry registry, Calculator engine, Admission admission) {
     this.registry = registry;
     this.engine = engine;
     for (Route route : Route.values()) {
-      routes.add(
+      routes.put(
+          route,
           new RouteMeters(
               registry.counter("twinexp.powers", "route", label(route)),
               registry.counter("twinexp.work.seconds", "route", label(route)),
@@ -47,7 +49,7 @@ final class Metrics {
                   .register(registry)));
     }
     for (Reason reason : Reason.values()) {
-      refusals.add(registry.counter("twinexp.refusals", "reason", label(reason)));
+      refusals(reason).increment(0);
     }
 
     Gauge.builder("twinexp.backend", () -> 1).tag("name", engine.backend()).register(registry);
@@ -69,17 +71,19 @@ final class Metrics {
     }
   }
 
-  @SuppressWarnings("EnumOrdinal")
   void computed(Route route, int powers, double workSeconds, long latencyNanos) {
-    RouteMeters meters = routes.get(route.ordinal());
+    RouteMeters meters = Objects.requireNonNull(routes.get(route));
     meters.powers().increment(powers);
     meters.work().increment(workSeconds);
     meters.latency().record(latencyNanos, TimeUnit.NANOSECONDS);
   }
 
-  @SuppressWarnings("EnumOrdinal")
   void refused(Reason reason) {
-    refusals.get(reason.ordinal()).increment();
+    refusals(reason).increment();
+  }
+
+  private Counter refusals(Reason reason) {
+    return registry.counter("twinexp.refusals", "reason", label(reason));
   }
 
   private void gauge(String name, ToDoubleFunction<Statistics> value) {

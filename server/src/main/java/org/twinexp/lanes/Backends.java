@@ -25,11 +25,4 @@ public record Backends(Backend preferred, GeneralBackend general) {
         serving(modulus, timing),
         Comparator.comparingDouble(each -> each.prices().multiply() / each.width()));
   }
-
-  /** Inverts a value, or throws {@link ArithmeticException}. */
-  public BigInteger invert(BigInteger value, BigInteger modulus) {
-    return general
-        .inverseVarTime(value, modulus)
-        .orElseThrow(() -> new ArithmeticException("no inverse"));
-  }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 
 import java.math.BigInteger;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -97,10 +98,12 @@ class AlgorithmTest {
           for (FixedBaseMethod method :
               List.of(
                   new Comb(covered, 1 + numbers.below(30), 1 + numbers.below(5)),
-                  new Radix(covered, 1 + numbers.below(5)),
+                  Comb.radix(covered, 1 + numbers.below(5)),
                   new M0m1(covered, m0, 2 + numbers.below(m0 - 2)))) {
             try (Table table = Tables.build(backend.get(), method, modulus, base)) {
-              assertThat(method.powers(lanes, table, exponents, length))
+              assertThat(
+                      method.powers(
+                          lanes, Collections.nCopies(exponents.size(), table), exponents, length))
                   .as("%s at length %d", method, length)
                   .isEqualTo(Numbers.powers(modulus, base, exponents));
             }
@@ -130,7 +133,8 @@ class AlgorithmTest {
     for (M0m1 method : List.of(new M0m1(12, 3, 2), new M0m1(12, 5, 4), new M0m1(12, 11, 6))) {
       try (Table table = Tables.build(RealBackend.gmp(), method, modulus, base);
           Lanes lanes = RealBackend.gmp().open(modulus, Timing.VARIABLE, () -> {})) {
-        assertThat(method.powers(lanes, table, exponents, 12))
+        assertThat(
+                method.powers(lanes, Collections.nCopies(exponents.size(), table), exponents, 12))
             .isEqualTo(Numbers.powers(modulus, base, exponents));
       }
     }

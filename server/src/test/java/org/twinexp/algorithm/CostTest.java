@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.math.BigInteger;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
@@ -101,13 +102,17 @@ class CostTest {
         List.of(
             new Comb(LENGTH, 104, 5),
             new Comb(LENGTH, 13, 4),
-            new Radix(LENGTH, 2),
-            new Radix(LENGTH, 5),
+            Comb.radix(LENGTH, 2),
+            Comb.radix(LENGTH, 5),
             new M0m1(LENGTH, 11, 8),
             new M0m1(LENGTH, 89, 6))) {
       try (Table table = Tables.build(backend, method, modulus, BigInteger.TEN)) {
         assertMatches(method, backend.takeCount(), method.buildCost(width), true);
-        Cost counted = run(timing, lanes -> method.powers(lanes, table, exponents(200), LENGTH));
+        Cost counted =
+            run(
+                timing,
+                lanes ->
+                    method.powers(lanes, Collections.nCopies(200, table), exponents(200), LENGTH));
         boolean exact = timing == Timing.CONSTANT && !(method instanceof M0m1);
         Cost formula = method.passCost(LENGTH, width, timing).times(200.0 / width);
         assertMatches(method, counted, formula, exact);

@@ -73,7 +73,7 @@ class PublishedFiguresTest {
   @Test
   void storage() {
     assertThat(new Comb(3072, 16, 12).entries()).isEqualTo(65_536);
-    Radix radix = new Radix(256, 8);
+    Comb radix = Comb.radix(256, 8);
     assertThat(radix.entries() - radix.rows()).isEqualTo(32 * (256 - 1));
     assertThat(radix.passCost(256, 1, Timing.CONSTANT).products()).isEqualTo(32 - 1);
     assertThat(new M0m1(20, 11, 8).entries()).isEqualTo((11 + 1) * 4 + 2);

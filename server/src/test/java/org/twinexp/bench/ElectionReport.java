@@ -2,7 +2,6 @@ package org.twinexp.bench;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -116,7 +115,7 @@ final class ElectionReport {
     return Markdown.median(ratios);
   }
 
-  private static double work(Engine engine, List<Job<List<BigInteger>>> jobs) {
+  private static double work(Engine engine, List<Job> jobs) {
     long before = engineNanos();
     jobs.forEach(job -> job.start().join());
     Engines.settle(engine);

@@ -198,6 +198,8 @@ final class EstimateReport {
     var request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port() + shape.path()))
             .header("Content-Type", "application/json")
+            // CBOR pads each result, so short ones make the largest answers in it.
+            .header("Accept", shape.path().equals(Wire.EVALUATE) ? "application/cbor" : "*/*")
             .POST(HttpRequest.BodyPublishers.ofString(body));
     var response = TestServer.send(request).response();
     if (response.statusCode() != 200) {

@@ -1,6 +1,7 @@
 package org.twinexp.bench;
 
 import java.math.BigInteger;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -63,7 +64,7 @@ public class GridBenchmark {
   }
 
   @Benchmark
-  public BigInteger product() {
+  public List<BigInteger> product() {
     return engine.product(work.modulus(), work.bases(), work.exponents()).start().join();
   }
 
@@ -114,7 +115,8 @@ public class GridBenchmark {
             .orElseThrow();
     try (Table table = Tables.build(backend.get(), method, work.modulus(), work.base());
         Lanes lanes = open()) {
-      return method.powers(lanes, table, work.exponents(), length);
+      return method.powers(
+          lanes, Collections.nCopies(work.exponents().size(), table), work.exponents(), length);
     }
   }
 

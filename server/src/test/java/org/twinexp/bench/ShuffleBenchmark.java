@@ -54,15 +54,15 @@ public class ShuffleBenchmark {
 
   @Benchmark
   public List<?> proof() {
-    Job<?> product = product(longWork);
+    Job product = product(longWork);
     return run(
         product, product, product, fixedBase(0, 4 * N + 4), fixedBase(2, N), fixedBase(1, 1));
   }
 
   @Benchmark
   public List<?> verification() {
-    Job<?> longProduct = product(longWork);
-    Job<?> shortProduct = product(shortWork);
+    Job longProduct = product(longWork);
+    Job shortProduct = product(shortWork);
     return run(
         batch(longWork.first(N + 7)),
         longProduct,
@@ -75,20 +75,20 @@ public class ShuffleBenchmark {
         shortProduct);
   }
 
-  private Job<?> batch(Workload work) {
+  private Job batch(Workload work) {
     return engine.batch(work.modulus(), work.bases(), work.exponents());
   }
 
-  private Job<?> product(Workload work) {
+  private Job product(Workload work) {
     return engine.product(work.modulus(), work.first(N).bases(), work.first(N).exponents());
   }
 
-  private Job<?> fixedBase(int which, int count) {
+  private Job fixedBase(int which, int count) {
     BigInteger base = longWork.bases().get(which);
     return engine.fixedBase(longWork.modulus(), base, longWork.first(count).exponents());
   }
 
-  private static List<?> run(Job<?>... jobs) {
+  private static List<?> run(Job... jobs) {
     return List.of(jobs).stream().map(job -> job.start().join()).toList();
   }
 }

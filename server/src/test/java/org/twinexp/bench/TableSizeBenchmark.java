@@ -1,6 +1,7 @@
 package org.twinexp.bench;
 
 import java.math.BigInteger;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -68,7 +69,11 @@ public class TableSizeBenchmark {
   @OperationsPerInvocation(COUNT)
   public List<BigInteger> power() {
     try (Lanes lanes = backend.get().open(work.modulus(), Timing.VARIABLE, () -> {})) {
-      return method.powers(lanes, table, work.exponents(), work.length());
+      return method.powers(
+          lanes,
+          Collections.nCopies(work.exponents().size(), table),
+          work.exponents(),
+          work.length());
     }
   }
 }

@@ -74,7 +74,7 @@ class ConstantTimeTest {
     FixedBaseChoice choice =
         operation == Operation.RADIX ? FixedBaseChoice.RADIX : FixedBaseChoice.COMB;
     try (Engine engine = Engines.on(backend, new EngineSettings(1, timing, choice, 0))) {
-      Job<?> job =
+      Job job =
           switch (operation) {
             case BATCH -> engine.batch(modulus, bases, exponents);
             case PRODUCT -> engine.product(modulus, bases, exponents);

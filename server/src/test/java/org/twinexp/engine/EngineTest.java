@@ -42,7 +42,7 @@ class EngineTest {
 
           assertThat(run(engine.batch(modulus, bases, exponents))).isEqualTo(powers);
           assertThat(run(engine.product(modulus, bases, exponents)))
-              .isEqualTo(Numbers.product(modulus, powers));
+              .containsExactly(Numbers.product(modulus, powers));
           assertThat(run(engine.fixedBase(modulus, base, exponents)))
               .isEqualTo(Numbers.powers(modulus, base, exponents));
         }
@@ -88,7 +88,7 @@ class EngineTest {
         Numbers.list(20_000, () -> numbers.uniform(64).subtract(ONE.shiftLeft(63)));
     try (Engine engine = Engines.on(RealBackend.gmp(), 2, Timing.VARIABLE)) {
       assertThat(run(engine.product(modulus, bases, exponents)))
-          .isEqualTo(Numbers.product(modulus, Numbers.powers(modulus, bases, exponents)));
+          .containsExactly(Numbers.product(modulus, Numbers.powers(modulus, bases, exponents)));
     }
   }
 
@@ -117,7 +117,7 @@ class EngineTest {
     List<BigInteger> bases = Numbers.list(3000, () -> numbers.uniform(16_000));
     List<BigInteger> exponents = Numbers.list(3000, () -> numbers.exactly(32_768));
     try (Engine engine = Engines.on(RealBackend.gmp(), 2, Timing.VARIABLE)) {
-      for (Job<?> job :
+      for (Job job :
           List.of(
               engine.batch(modulus, bases, exponents),
               engine.product(modulus, bases, exponents),
@@ -127,7 +127,7 @@ class EngineTest {
         Engines.waitUntil(() -> engine.statistics().runningTasks() > 0);
         future.cancel(false);
         Engines.settle(engine);
-        assertThat(job.secondsSpent()).isLessThan(job.seconds() / 2);
+        assertThat(job.spent().getAsDouble()).isLessThan(job.seconds() / 2);
       }
       assertThat(engine.statistics().cache().builds()).isZero();
       assertThat(run(engine.batch(modulus, List.of(ONE), List.of(ONE)))).containsExactly(ONE);
@@ -137,17 +137,19 @@ class EngineTest {
   @Test
   void aJobKnowsTheTimeSpentOnIt() {
     try (Engine engine = Engines.on(RealBackend.gmp(), 1, Timing.VARIABLE)) {
-      Job<?> job =
+      Job job =
           engine.fixedBase(
               numbers.odd(1024), BigInteger.TEN, Numbers.list(50, () -> numbers.exactly(1024)));
-      assertThat(job.secondsSpent()).isZero();
+      assertThat(job.spent().getAsDouble()).isZero();
       long start = System.nanoTime();
       run(job);
-      assertThat(job.secondsSpent()).isPositive().isLessThan((System.nanoTime() - start) * 1e-9);
+      assertThat(job.spent().getAsDouble())
+          .isPositive()
+          .isLessThan((System.nanoTime() - start) * 1e-9);
     }
   }
 
-  private static void assertNoInverse(Job<?> job, int index) {
+  private static void assertNoInverse(Job job, int index) {
     assertThatThrownBy(() -> run(job))
         .cause()
         .isInstanceOfSatisfying(

@@ -1,5 +1,7 @@
 package org.twinexp.engine;
 
+import java.math.BigInteger;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -22,7 +24,7 @@ public final class Engines {
     return new Engine(backend, RealBackend.gmp(), settings);
   }
 
-  public static <T> T run(Job<T> job) {
+  public static List<BigInteger> run(Job job) {
     return job.start().orTimeout(2, TimeUnit.MINUTES).join();
   }
 

@@ -149,7 +149,7 @@ class EvaluationTest {
     Formulas formulas = products(bases(240), 3);
     BigInteger large = numbers.odd(3072);
     try (Engine real = Engines.on(priced, 1, Timing.VARIABLE)) {
-      Job<?> job = real.evaluate(large, formulas.bases(), formulas.exponents(), formulas.outputs());
+      Job job = real.evaluate(large, formulas.bases(), formulas.exponents(), formulas.outputs());
       Engines.run(job);
       double counted = priced.prices(large, Timing.VARIABLE).seconds(priced.takeCount());
       assertThat(job.seconds() / counted).isBetween(0.98, 1.2);

@@ -38,7 +38,7 @@ public record Formulas(
     return new Formulas(modulus, bases, exponents, outputs);
   }
 
-  public Job<List<BigInteger>> plan(Calculator engine) {
+  public Job plan(Calculator engine) {
     return engine.evaluate(modulus, bases, exponents, outputs);
   }
 

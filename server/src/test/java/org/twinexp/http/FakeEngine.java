@@ -36,47 +36,45 @@ final class FakeEngine implements Calculator {
   private static final double LIGHT_SECONDS = 1e-4;
 
   /** A heavy job that has been started. */
-  record Running<T>(CompletableFuture<T> outcome, Supplier<T> results) {
+  record Running(CompletableFuture<List<BigInteger>> outcome, Supplier<List<BigInteger>> results) {
     void finish() {
       outcome.complete(results.get());
     }
   }
 
-  private final List<Running<?>> started = new CopyOnWriteArrayList<>();
-  private final BlockingQueue<Running<?>> unclaimed = new LinkedBlockingQueue<>();
+  private final List<Running> started = new CopyOnWriteArrayList<>();
+  private final BlockingQueue<Running> unclaimed = new LinkedBlockingQueue<>();
 
   /** Waits until the server starts a heavy job, and returns it. */
-  Running<?> nextHeavyJob() throws InterruptedException {
-    Running<?> job = unclaimed.poll(TestServer.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+  Running nextHeavyJob() throws InterruptedException {
+    Running job = unclaimed.poll(TestServer.PATIENCE.toSeconds(), TimeUnit.SECONDS);
     assertThat(job).as("a started job").isNotNull();
     return job;
   }
 
   @Override
-  public Job<List<BigInteger>> batch(
-      BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
+  public Job batch(BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
     return job(modulus.equals(HEAVY_MODULUS), () -> modPow(modulus, bases, exponents));
   }
 
   @Override
-  public Job<BigInteger> product(
-      BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
+  public Job product(BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
     return job(
         modulus.equals(HEAVY_MODULUS),
         () ->
-            modPow(modulus, bases, exponents).stream()
-                .reduce(BigInteger.ONE, BigInteger::multiply)
-                .mod(modulus));
+            List.of(
+                modPow(modulus, bases, exponents).stream()
+                    .reduce(BigInteger.ONE, BigInteger::multiply)
+                    .mod(modulus)));
   }
 
   @Override
-  public Job<List<BigInteger>> fixedBase(
-      BigInteger modulus, BigInteger base, List<BigInteger> exponents) {
+  public Job fixedBase(BigInteger modulus, BigInteger base, List<BigInteger> exponents) {
     return batch(modulus, Collections.nCopies(exponents.size(), base), exponents);
   }
 
   @Override
-  public Job<List<BigInteger>> evaluate(
+  public Job evaluate(
       BigInteger modulus,
       List<BigInteger> bases,
       List<BigInteger> exponents,
@@ -87,7 +85,7 @@ final class FakeEngine implements Calculator {
   }
 
   @Override
-  public Job<List<BigInteger>> powers(List<Power> powers) {
+  public Job powers(List<Power> powers) {
     return job(
         powers.stream().map(Power::modulus).anyMatch(HEAVY_MODULUS::equals),
         () -> powers.stream().map(it -> it.base().modPow(it.exponent(), it.modulus())).toList());
@@ -109,30 +107,20 @@ final class FakeEngine implements Calculator {
     return new Statistics(1, jobs, jobs, new CacheStatistics(0, 0, 0, 0, 0, List.of()));
   }
 
-  private <T> Job<T> job(boolean heavy, Supplier<T> results) {
-    return new Job<>() {
-      @Override
-      public double seconds() {
-        return heavy ? HEAVY_SECONDS : LIGHT_SECONDS;
-      }
-
-      @Override
-      public double secondsSpent() {
-        return LIGHT_SECONDS;
-      }
-
-      @Override
-      public CompletableFuture<T> start() {
-        Running<T> job = new Running<>(new CompletableFuture<>(), results);
-        if (heavy) {
-          started.add(job);
-          unclaimed.add(job);
-        } else {
-          job.finish();
-        }
-        return job.outcome();
-      }
-    };
+  private Job job(boolean heavy, Supplier<List<BigInteger>> results) {
+    return new Job(
+        heavy ? HEAVY_SECONDS : LIGHT_SECONDS,
+        () -> LIGHT_SECONDS,
+        () -> {
+          Running job = new Running(new CompletableFuture<>(), results);
+          if (heavy) {
+            started.add(job);
+            unclaimed.add(job);
+          } else {
+            job.finish();
+          }
+          return job.outcome();
+        });
   }
 
   private static List<BigInteger> modPow(

@@ -46,7 +46,7 @@ class IdleConnectionTest extends FakeEngineFixture {
   @Test
   void theLongestIdleGiveWayToNewVotersAndBusyOnesStay() throws Exception {
     RawClient busy = connect().send(RawClient.request(BATCH, HEAVY));
-    Running<?> job = engine.nextHeavyJob();
+    Running job = engine.nextHeavyJob();
     RawClient oldest = answered();
     TestServer.pause(20);
 

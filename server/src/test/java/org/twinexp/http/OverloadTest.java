@@ -48,7 +48,7 @@ class OverloadTest extends FakeEngineFixture {
                   case "fixed-base" -> RawClient.request(FIXED_BASE, HEAVY);
                   default -> RawClient.request(BATCH, HEAVY);
                 });
-    Running<?> job = engine.nextHeavyJob();
+    Running job = engine.nextHeavyJob();
 
     if (how.equals("reset")) {
       client.reset();
@@ -64,7 +64,7 @@ class OverloadTest extends FakeEngineFixture {
   @Test
   void aFullQueueShedsBulkJobsAndServesSmallOnes() throws Exception {
     RawClient bulk = connect().send(RawClient.request(BATCH, HEAVY));
-    Running<?> job = engine.nextHeavyJob();
+    Running job = engine.nextHeavyJob();
 
     Answer shed = server.post(BATCH, HEAVY);
     Answer small = server.post(BATCH, SMALL);

@@ -8,13 +8,12 @@ import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.twinexp.http.wire.SampleRequest;
+import org.twinexp.http.wire.Rehearsal;
 
 class RehearsalTest {
   @Test
   void everyKindOfRequestIsAnsweredHoweverShortTheTime() throws IOException {
-    assertThat(Rehearsal.run(new FakeEngine(), Duration.ZERO))
-        .isEqualTo(SampleRequest.ofEveryKind().size());
+    assertThat(Rehearsal.run(new FakeEngine(), Duration.ZERO)).isEqualTo(32);
   }
 
   @Test

@@ -21,7 +21,7 @@ class TimeoutTest extends FakeEngineFixture {
   @Test
   void workStopsAtTheDeadlineAndAPipelinedRequestIsNoDeparture() throws Exception {
     RawClient client = connect().send(RawClient.request(BATCH, HEAVY));
-    Running<?> job = engine.nextHeavyJob();
+    Running job = engine.nextHeavyJob();
 
     client.send(RawClient.request(BATCH, SMALL));
 

@@ -174,7 +174,7 @@ class TokenTest {
   void aFloodFromOneSubjectTakesNeitherTheQueueNorTheBudgetOfOthers() throws Exception {
     for (int round = 0; round < 2; round++) {
       try (RawClient flooder = sendHeavy("flooder")) {
-        Running<?> job = engine.nextHeavyJob();
+        Running job = engine.nextHeavyJob();
         for (int i = 0; i < 20; i++) {
           assertThat(post("flooder", HEAVY).problem(429)).contains("subject", "queue");
         }

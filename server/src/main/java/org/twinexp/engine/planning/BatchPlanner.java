@@ -12,7 +12,7 @@ import org.twinexp.lanes.Cheapest;
 import org.twinexp.lanes.Timing;
 
 /** Plans independent powers, always in constant time: by fixed windows, or by GMP's own power. */
-final class BatchPlanner {
+record BatchPlanner(Backends backends, Tasks tasks) {
   private static final int MAX_WINDOW_BITS = 7;
 
   /** GMP's power has no checkpoints, so it is used only where it takes less than this. */
@@ -21,19 +21,11 @@ final class BatchPlanner {
   /** Lanes must promise this much of a gain, so that a wrong estimate does not lose to GMP. */
   private static final double MARGIN = 1.25;
 
-  private final Backends backends;
-  private final Tasks tasks;
-
   /** One way to compute terms of a given length, and how to make a task of some of them. */
   private record Pass(int width, double seconds, BiFunction<Double, List<Term>, Plan> task) {
     double secondsFor(int count) {
       return Batches.ceilDiv(count, width) * seconds;
     }
-  }
-
-  BatchPlanner(Backends backends, Tasks tasks) {
-    this.backends = backends;
-    this.tasks = tasks;
   }
 
   /** Plans terms of one modulus, longest first. */

@@ -19,17 +19,9 @@ import org.twinexp.lanes.Timing;
  * Plans terms whose exponents are ±2^k, as a client with one server sends them. All such terms of a
  * base take one chain of squarings, and different bases fill the lanes.
  */
-final class ChainPlanner {
+record ChainPlanner(Backends backends, Inversions inversions) {
   /** A shorter power of two could be a secret, such as a vote, which the time must not show. */
   private static final int MIN_SQUARINGS = 64;
-
-  private final Backends backends;
-  private final Inversions inversions;
-
-  ChainPlanner(Backends backends, Inversions inversions) {
-    this.backends = backends;
-    this.inversions = inversions;
-  }
 
   static boolean takes(Term term) {
     BigInteger magnitude = term.exponent().abs();

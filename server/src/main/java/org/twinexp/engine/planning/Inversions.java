@@ -21,20 +21,14 @@ import org.twinexp.lanes.Timing;
  * Inverts the bases of negative exponents, before any power is computed. A request with no answer
  * therefore fails early, and names the first such exponent whose base has no inverse.
  */
-final class Inversions {
+record Inversions(Backends backends) {
   /** The values that share one inversion in each lane. */
   private static final int BLOCK = 512;
 
   /** Up to this many values are inverted one at a time. */
   private static final int FEW = 8;
 
-  private final Backends backends;
-
-  Inversions(Backends backends) {
-    this.backends = backends;
-  }
-
-  /** Makes a plan wait for the inverses that its terms need. */
+  /** Makes a plan wait for the inverses that its terms need. Also prices reducing long bases. */
   Plan before(Plan plan, List<Term> terms) {
     Set<Base> seen = new HashSet<>();
     List<Term> negative =
@@ -49,10 +43,18 @@ final class Inversions {
         blocks.add(Batches.slice(sameModulus, first, BLOCK));
       }
     }
+    double seconds =
+        terms.stream()
+            .map(Term::base)
+            .filter(base -> base.given().bitLength() > base.modulus().bitLength())
+            .distinct()
+            .mapToDouble(base -> backends.general().reductionSeconds(base.given(), base.modulus()))
+            .sum();
+    for (List<Term> block : blocks) {
+      seconds += Plan.TASK_SECONDS + seconds(block.get(0).modulus(), block.size());
+    }
     return plan.after(
-        blocks.stream()
-            .mapToDouble(b -> Plan.TASK_SECONDS + seconds(b.get(0).modulus(), b.size()))
-            .sum(),
+        seconds,
         turn ->
             Turn.all(blocks.stream().map(b -> turn.run(() -> setInverses(turn, b))).toList())
                 .thenAccept(Inversions::requireAll));
@@ -72,7 +74,9 @@ final class Inversions {
 
   /** Inverts values in variable time, or throws {@link ArithmeticException}. */
   List<BigInteger> invert(Turn turn, BigInteger modulus, List<BigInteger> values) {
-    UnaryOperator<BigInteger> one = value -> backends.invert(value, modulus);
+    UnaryOperator<BigInteger> one =
+        value ->
+            backends.general().inverseVarTime(value, modulus).orElseThrow(ArithmeticException::new);
     if (values.size() <= FEW) {
       return values.stream().map(one).toList();
     }

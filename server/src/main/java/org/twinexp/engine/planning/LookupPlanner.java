@@ -24,7 +24,7 @@ import org.twinexp.lanes.Table;
  * Plans the terms of one request. Those of a base are looked up in a table where that is cheaper,
  * and the others go to the {@link ShortProductPlanner}.
  */
-final class LookupPlanner {
+record LookupPlanner(TableCache cache, ShortProductPlanner direct, Tasks tasks) {
   /** A request builds tables for at most this many of its bases, which bounds its memory. */
   private static final int MAX_OWN_TABLES = 16;
 
@@ -34,20 +34,10 @@ final class LookupPlanner {
   /** A table serves shorter exponents in proportion, so only far shorter ones get another. */
   private static final double LEAST_SHARE_OF_LENGTH = 0.51;
 
-  private final TableCache cache;
-  private final ShortProductPlanner direct;
-  private final Tasks tasks;
-
   /** The terms that one table could serve, longest first. */
   private record Use(List<Term> terms, Need need) {}
 
   private record Lookup(Term term, SharedTable table) {}
-
-  LookupPlanner(TableCache cache, ShortProductPlanner direct, Tasks tasks) {
-    this.cache = cache;
-    this.direct = direct;
-    this.tasks = tasks;
-  }
 
   /**
    * The estimate is for the tables that are kept now. They are taken only in the plan's first task,
@@ -142,7 +132,7 @@ final class LookupPlanner {
     lookups.sort(Comparator.comparing(Lookup::term, Term.LONGEST_FIRST));
     List<Term> terms = lookups.stream().map(Lookup::term).toList();
     List<SharedTable> tables = lookups.stream().map(Lookup::table).toList();
-    Arithmetic arithmetic = design.on(terms.get(0).modulus());
+    Arithmetic arithmetic = design.arithmetic();
     List<Plan> parts = new ArrayList<>();
     for (int first = 0; first < terms.size(); ) {
       int length = terms.get(first).length();

@@ -54,7 +54,7 @@ public final class Planner {
   /** Plans outputs of one term each, under any moduli, in constant time. */
   public Plan batch(List<Term> terms) {
     Collection<List<Term>> byModulus = Term.groups(Term.longestFirst(terms), Term::modulus);
-    return prepared(terms, Plan.all(byModulus.stream().map(batches::plan).toList()));
+    return inversions.before(Plan.all(byModulus.stream().map(batches::plan).toList()), terms);
   }
 
   /** Plans one output. Its terms are too cheap to be worth a look into the cache. */
@@ -97,26 +97,13 @@ public final class Planner {
                 .start()
                 .apply(turn)
                 .thenCompose(all -> turn.run(() -> multiply(turn, modulus, outputs, all)));
-    return prepared(terms, new Plan(factors.seconds() + seconds, outputs, start));
+    return inversions.before(new Plan(factors.seconds() + seconds, outputs, start), terms);
   }
 
   private LookupPlanner lookups(BigInteger modulus) {
     Arithmetic arithmetic = backends.fastest(modulus, timing);
     return new LookupPlanner(
         cache, new ShortProductPlanner(arithmetic, batches, products, tasks), tasks);
-  }
-
-  /** Adds the inversions to a plan, and the price of reducing each long base. */
-  private Plan prepared(List<Term> terms, Plan plan) {
-    double reductions =
-        terms.stream()
-            .map(Term::base)
-            .filter(base -> base.given().bitLength() > base.modulus().bitLength())
-            .distinct()
-            .mapToDouble(base -> backends.general().reductionSeconds(base.given(), base.modulus()))
-            .sum();
-    return inversions.before(
-        new Plan(plan.seconds() + reductions, plan.factors(), plan.start()), terms);
   }
 
   private List<Plan.Factor> multiply(

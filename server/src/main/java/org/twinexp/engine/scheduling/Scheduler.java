@@ -122,7 +122,7 @@ public final class Scheduler implements AutoCloseable {
 
   private synchronized Entry enter(
       double seconds, LongAdder account, CompletableFuture<?> outcome) {
-    Entry job = new Entry(jobsSoFar++, seconds, advanceClock() + seconds, account, outcome);
+    Entry job = new Entry(seconds, account, outcome);
     jobs.add(job);
     return job;
   }
@@ -184,22 +184,16 @@ public final class Scheduler implements AutoCloseable {
   }
 
   private final class Entry implements Turn {
-    private final long number;
+    private final long number = jobsSoFar++;
     private final LongAdder account;
     private final CompletableFuture<?> outcome;
     private final Queue<Runnable> tasks = new ArrayDeque<>();
     private double seconds;
     private double finish;
 
-    Entry(
-        long number,
-        double seconds,
-        double finish,
-        LongAdder account,
-        CompletableFuture<?> outcome) {
-      this.number = number;
+    Entry(double seconds, LongAdder account, CompletableFuture<?> outcome) {
       this.seconds = seconds;
-      this.finish = finish;
+      this.finish = advanceClock() + seconds;
       this.account = account;
       this.outcome = outcome;
     }

@@ -31,7 +31,7 @@ final class Allotment {
       new PriorityQueue<>(Comparator.comparingDouble(step -> -step.savingPerByte));
   private long left;
 
-  private Allotment(List<Bid> bids, long budget) {
+  Allotment(List<Bid> bids, long budget) {
     this.bids = bids;
     left = budget;
     for (Bid bid : bids) {
@@ -41,11 +41,7 @@ final class Allotment {
   }
 
   /** Returns each bid's design, if it gets one. */
-  static List<Optional<TableDesign>> divide(List<Bid> bids, long budget) {
-    return new Allotment(bids, budget).divide();
-  }
-
-  private List<Optional<TableDesign>> divide() {
+  List<Optional<TableDesign>> divide() {
     IntStream.range(0, bids.size()).forEach(this::queueBestStep);
     for (Step step; (step = steps.poll()) != null; ) {
       if (step.bytes() <= left) {

@@ -3,6 +3,7 @@ package org.twinexp.engine.tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** A base that is named or keeps coming, with its demand and the table that is kept for it. */
@@ -10,14 +11,14 @@ final class Claim {
   /** Another table must be this much faster to replace the present one, so that builds end. */
   private static final double WORTH_REPLACING = 1.07;
 
-  /** A build may take this many times what the base's powers have taken. */
-  private static final double MAX_BUILD_RATIO = 2;
+  /** Shares of full length are never negative, so a named base's inverse starts out smaller. */
+  private static final double INVERSE_WEIGHT = 0.125;
 
   private final TableKey key;
   private final List<TableDesign> designs;
+  private final LongAdder powersAsked = new LongAdder();
   private Demand demand;
   private double powersAtLastBid;
-  private long powersAsked;
   private @Nullable SharedTable table;
   private @Nullable TableDesign floor;
   private boolean ended;
@@ -38,12 +39,8 @@ final class Claim {
     return Optional.ofNullable(table);
   }
 
-  synchronized long powersAsked() {
+  LongAdder powersAsked() {
     return powersAsked;
-  }
-
-  synchronized void countPowers(int count) {
-    powersAsked += count;
   }
 
   /** Counts a request, and tells whether the demand has doubled since the last bid. */
@@ -52,7 +49,10 @@ final class Claim {
     return demand.powers() >= 2 * powersAtLastBid;
   }
 
-  /** Says what each table that the base has or can afford would have saved so far. */
+  /**
+   * Says what each table would have saved so far. The base cannot afford one whose building takes
+   * longer than its powers have taken.
+   */
   synchronized Allotment.Bid bid() {
     demand = demand.plus(Demand.none());
     powersAtLastBid = demand.powers();
@@ -60,7 +60,7 @@ final class Claim {
     TableDesign present = table == null ? null : table.design();
     for (TableDesign design : designs) {
       boolean has = design.equals(present);
-      boolean affords = design.buildSeconds() <= MAX_BUILD_RATIO * demand.spentSeconds();
+      boolean affords = design.buildSeconds() <= demand.spentSeconds();
       if (has || affords || design.equals(floor)) {
         double seconds = demand.powers() * design.secondsPerPower(key.length(), demand.lastCount());
         double saving = demand.directSeconds() - seconds * (has ? 1 : WORTH_REPLACING);
@@ -71,18 +71,28 @@ final class Claim {
     return new Allotment.Bid(options, floor != null);
   }
 
+  /**
+   * Before any request, named bases count as equally wanted, and any table as far better than none.
+   */
+  Allotment.Bid firstBid() {
+    List<Allotment.Option> options = new ArrayList<>();
+    for (TableDesign design : designs) {
+      double seconds = design.secondsPerPower(key.length(), design.arithmetic().width());
+      options.add(
+          new Allotment.Option(design, 1e3 - seconds * (key.inverse() ? INVERSE_WEIGHT : 1)));
+    }
+    return new Allotment.Bid(options, false);
+  }
+
   /** Keeps a table from now on, and never one that is smaller than this design's. */
   synchronized void pin(TableDesign design) {
     floor = design;
   }
 
-  /** Takes over the caller's hold of the new table, if any, and lets go of the old one. */
+  /** Holds the new table, if any, in place of the old one. */
   synchronized void keep(@Nullable SharedTable next) {
     table().ifPresent(SharedTable::release);
-    table = next;
-    if (ended && next != null) {
-      keep(null);
-    }
+    table = next != null && !ended && next.tryHold() ? next : null;
   }
 
   /** Lets go of the table, and of any that is still being built. */

@@ -5,15 +5,16 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.twinexp.algorithm.Batches;
 import org.twinexp.algorithm.FixedBaseMethod;
 import org.twinexp.engine.scheduling.Turn;
-import org.twinexp.lanes.Backends;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /**
  * A fixed-base table with a count of its holders: requests, and the cache. It takes no memory until
@@ -22,18 +23,14 @@ import org.twinexp.lanes.Timing;
 public final class SharedTable {
   private final TableKey key;
   private final TableDesign design;
-  private final Backends backends;
-  private final Runnable onBuilt;
   private final AtomicInteger holders = new AtomicInteger(1);
   private volatile @Nullable Table entries;
   private volatile boolean built;
 
   /** Makes the caller its one holder. */
-  SharedTable(TableKey key, TableDesign design, Backends backends, Runnable onBuilt) {
+  SharedTable(TableKey key, TableDesign design) {
     this.key = key;
     this.design = design;
-    this.backends = backends;
-    this.onBuilt = onBuilt;
   }
 
   public TableDesign design() {
@@ -52,25 +49,20 @@ public final class SharedTable {
   /** Builds the table. The caller holds it until the future ends, when no task is left writing. */
   public CompletableFuture<Void> build(Turn turn) {
     FixedBaseMethod method = design.method();
-    UnaryOperator<BigInteger> invert = value -> backends.invert(value, key.modulus());
+    UnaryOperator<BigInteger> invert = value -> value.modInverse(key.modulus());
     Consumer<Lanes> seed =
         lanes -> {
-          entries = design.backend().newTable(key.modulus(), method.entries());
+          entries = design.arithmetic().backend().newTable(key.modulus(), method.entries());
           BigInteger base = key.inverse() ? invert.apply(key.base()) : key.base();
           method.seed(lanes, entries(), base, invert);
         };
+    int width = design.arithmetic().width();
+    IntFunction<CompletableFuture<Table>> fill =
+        part -> write(turn, lanes -> method.fill(lanes, entries(), part * width));
+    IntStream parts = IntStream.range(0, Batches.ceilDiv(method.rows(), width));
     return write(turn, seed)
-        .thenCompose(
-            seeded ->
-                Turn.all(
-                    IntStream.iterate(0, r -> r < method.rows(), r -> r + design.prices().width())
-                        .mapToObj(row -> write(turn, lanes -> method.fill(lanes, entries(), row)))
-                        .toList()))
-        .thenRun(
-            () -> {
-              built = true;
-              onBuilt.run();
-            });
+        .thenCompose(seeded -> Turn.all(parts.mapToObj(fill).toList()))
+        .thenRun(() -> built = true);
   }
 
   /** Becomes a holder, unless the last one has already let go. */
@@ -84,16 +76,13 @@ public final class SharedTable {
     }
   }
 
-  /** No exponent has a part in building, so it need not run in constant time. */
   private CompletableFuture<Table> write(Turn turn, Consumer<Lanes> step) {
-    return turn.run(
-        () -> {
-          try (Lanes lanes =
-              design.backend().open(key.modulus(), Timing.VARIABLE, turn::checkpoint)) {
-            step.accept(lanes);
-            lanes.flush();
-            return entries();
-          }
-        });
+    Function<Lanes, Table> flushed =
+        lanes -> {
+          step.accept(lanes);
+          lanes.flush();
+          return entries();
+        };
+    return turn.run(() -> design.arithmetic().compute(turn::checkpoint, flushed));
   }
 }

@@ -4,18 +4,17 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.twinexp.algorithm.Batches;
 import org.twinexp.algorithm.Comb;
 import org.twinexp.algorithm.FixedBaseMethod;
 import org.twinexp.algorithm.M0m1;
-import org.twinexp.algorithm.Radix;
 import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Backends;
 import org.twinexp.lanes.Cheapest;
@@ -41,7 +40,7 @@ public final class TableDesigner {
 
   /** A count of 0 asks for a ladder. */
   private record Question(
-      int modulusBits, boolean odd, int length, FixedBaseChoice choice, int count, long maxBytes) {}
+      BigInteger modulus, int length, FixedBaseChoice choice, int count, long maxBytes) {}
 
   public TableDesigner(Backends backends, Timing timing, FixedBaseChoice choice) {
     this.backends = backends;
@@ -52,12 +51,9 @@ public final class TableDesigner {
   /** Lists the methods of one kind, with parameters at most a quarter apart. */
   public static List<FixedBaseMethod> candidates(FixedBaseChoice choice, int length) {
     List<FixedBaseMethod> methods = new ArrayList<>();
-    boolean any = choice == FixedBaseChoice.AUTO;
-    for (int bits = 1; bits <= MAX_DIGIT_BITS; bits++) {
-      if (any || choice == FixedBaseChoice.RADIX) {
-        methods.add(new Radix(length, bits));
-      }
-      if (any || choice == FixedBaseChoice.COMB) {
+    for (int bits = 1; bits <= MAX_DIGIT_BITS && choice != FixedBaseChoice.M0M1; bits++) {
+      methods.add(Comb.radix(length, bits));
+      if (choice != FixedBaseChoice.RADIX) {
         for (int rows = 1; rows * bits <= length; rows = step(rows)) {
           methods.add(new Comb(length, Batches.ceilDiv(length, rows * bits), bits));
         }
@@ -75,15 +71,10 @@ public final class TableDesigner {
 
   /** Finds the table that makes so many powers cheapest, building included, if any fits. */
   Optional<TableDesign> cheapest(TableKey key, int count, long maxBytes) {
-    ToDoubleFunction<TableDesign> seconds =
-        design -> design.buildSeconds() + design.useSeconds(key.length(), count, 1);
-    UnaryOperator<List<TableDesign>> least =
-        designs -> {
-          Cheapest<TableDesign> cheapest = new Cheapest<>();
-          designs.forEach(design -> cheapest.offer(design, seconds.applyAsDouble(design)));
-          return cheapest.get().stream().toList();
-        };
-    return search(key, count, maxBytes, least).stream().findFirst();
+    Comparator<TableDesign> byTime =
+        Comparator.comparingDouble(d -> d.buildSeconds() + d.useSeconds(key.length(), count, 1));
+    return search(key, count, maxBytes, all -> all.stream().min(byTime).stream().toList()).stream()
+        .findFirst();
   }
 
   /** Lists tables of growing size, each of which is faster than any smaller one. */
@@ -96,7 +87,7 @@ public final class TableDesigner {
     for (TableDesign design : designs) {
       bySize
           .computeIfAbsent(design.bytes(), size -> new Cheapest<>())
-          .offer(design, design.secondsPerPower(length, design.prices().width()));
+          .offer(design, design.secondsPerPower(length, design.arithmetic().width()));
     }
     List<TableDesign> rungs = new ArrayList<>();
     double last = Double.POSITIVE_INFINITY;
@@ -117,13 +108,11 @@ public final class TableDesigner {
             && backends.general().inverseVarTime(key.base(), modulus).isEmpty();
     FixedBaseChoice kind = lacksInverse ? FixedBaseChoice.COMB : choice;
     return answers.get(
-        new Question(modulus.bitLength(), modulus.testBit(0), key.length(), kind, count, maxBytes),
+        new Question(modulus, key.length(), kind, count, maxBytes),
         question -> {
           List<TableDesign> designs = new ArrayList<>();
           for (Arithmetic each : backends.serving(modulus, timing)) {
-            for (FixedBaseMethod method : candidates(kind, key.length())) {
-              designs.add(new TableDesign(each.backend(), method, each.prices(), timing));
-            }
+            candidates(kind, key.length()).forEach(m -> designs.add(new TableDesign(each, m)));
           }
           designs.removeIf(design -> design.bytes() > maxBytes);
           return select.apply(designs);

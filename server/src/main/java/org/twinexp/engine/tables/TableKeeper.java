@@ -1,99 +1,118 @@
 package org.twinexp.engine.tables;
 
+import static com.github.benmanes.caffeine.cache.Scheduler.systemScheduler;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.RemovalCause;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.twinexp.engine.scheduling.Scheduler;
 import org.twinexp.engine.scheduling.Turn;
 
 /**
- * Decides which tables are kept, and builds them. Whenever a claim's demand has doubled, the {@link
- * Allotment} divides the memory anew. Steady demand therefore causes no work here.
+ * Decides which tables are kept, and builds them. Thread-safe.
+ *
+ * <p>A base that is named, or has come often enough, has a {@link Claim}. Until then its demand is
+ * counted under a hash, so it leaves no copy here. Whenever a claim's demand has doubled, the
+ * {@link Allotment} divides the memory anew. Steady demand therefore causes no building.
  */
 final class TableKeeper {
+  private static final int MAX_COUNTED_BASES = 65_536;
+
+  /** A base that has not come for this long is forgotten, even on an idle server. */
+  private static final Duration IDLE = Duration.ofHours(1);
+
   /** A division of the memory takes time for each claim, which so many requests must outweigh. */
   private static final int CLAIMS_PER_REQUEST = 64;
 
-  /** No table takes more than an eighth of the budget. */
-  private static final int MIN_TABLES = 8;
-
-  private static final long MAX_TABLE_BYTES = 1 << 30;
-
-  /** From about this many entries on, a lookup beats even a term whose squarings are free. */
-  private static final int USEFUL_ENTRIES = 1024;
-
-  /** Shares of full length are never negative, so a named base's inverse starts out smaller. */
-  private static final double INVERSE_WEIGHT = 0.125;
-
-  private final TableDesigner designer;
   private final Scheduler scheduler;
   private final long budget;
-  private final Supplier<Stream<Claim>> allClaims;
-  private final BiFunction<TableKey, TableDesign, SharedTable> newTable;
-  private final AtomicBoolean demandHasDoubled = new AtomicBoolean();
+  private final Function<TableKey, List<TableDesign>> ladders;
+  private final AtomicBoolean demandHasChanged = new AtomicBoolean();
   private final AtomicBoolean dividing = new AtomicBoolean();
   private final AtomicLong requestsSinceDivision = new AtomicLong();
-  private volatile int claimsAtDivision;
+  private final LongAdder builds = new LongAdder();
+  private final Map<TableKey, Claim> named = new ConcurrentHashMap<>();
+  private final Cache<TableKey.Name, Demand> counted = cache(MAX_COUNTED_BASES).build();
+  private final Cache<TableKey, Claim> earned =
+      cache(TableCache.MAX_CLAIMS)
+          .scheduler(systemScheduler())
+          .removalListener(this::forget)
+          .build();
 
   private record Change(Claim claim, TableDesign design, long growth) {}
 
-  TableKeeper(
-      TableDesigner designer,
-      Scheduler scheduler,
-      long budget,
-      Supplier<Stream<Claim>> allClaims,
-      BiFunction<TableKey, TableDesign, SharedTable> newTable) {
-    this.designer = designer;
+  TableKeeper(TableDesigner designer, Scheduler scheduler, long budget) {
     this.scheduler = scheduler;
     this.budget = budget;
-    this.allClaims = allClaims;
-    this.newTable = newTable;
+    // No table takes more than an eighth of the budget, or a gigabyte.
+    ladders = key -> designer.ladder(key, Math.min(budget / 8, 1 << 30));
   }
 
-  Claim newClaim(TableKey key, Demand demand) {
-    return new Claim(key, ladder(key), demand);
-  }
-
-  /**
-   * Builds a table for each claim, in at most half of the budget. It may grow later, and never
-   * shrinks below this size. Returns the budget that would give each a useful one.
-   */
-  long pin(List<Claim> claims) {
-    Iterator<Optional<TableDesign>> designs =
-        Allotment.divide(claims.stream().map(this::firstBid).toList(), budget / 2).iterator();
+  /** Builds tables that may grow later and never shrink, in at most half of the budget. */
+  void pin(List<TableKey> keys) {
+    List<Claim> claims =
+        keys.stream().map(key -> new Claim(key, ladders.apply(key), Demand.none())).toList();
+    List<TableDesign> designs =
+        new Allotment(claims.stream().map(Claim::firstBid).toList(), budget / 2)
+            .divide().stream().flatMap(Optional::stream).toList();
+    if (designs.size() < claims.size()) {
+      throw new IllegalArgumentException("twinexp.cache.size is too small for twinexp.cache.bases");
+    }
     List<CompletableFuture<Void>> started = new ArrayList<>();
-    double usefulBytes = 0;
     for (Claim claim : claims) {
-      TableDesign design =
-          designs
-              .next()
-              .orElseThrow(
-                  () ->
-                      new IllegalArgumentException(
-                          "twinexp.cache.size is too small for twinexp.cache.bases"));
+      TableDesign design = designs.get(started.size());
       claim.pin(design);
+      named.put(claim.key(), claim);
       started.add(scheduler.submit(design.buildSeconds(), turn -> build(turn, claim, design)));
-      usefulBytes += weight(claim.key()) * USEFUL_ENTRIES * design.prices().entryBytes();
     }
     Turn.all(started).join();
-    return (long) (2 * usefulBytes);
   }
 
-  void demandDoubled() {
-    demandHasDoubled.set(true);
+  @Nullable Claim claim(TableKey key) {
+    Claim claim = named.get(key);
+    return claim != null ? claim : earned.getIfPresent(key);
+  }
+
+  Stream<Claim> claims() {
+    return Stream.concat(named.values().stream(), earned.asMap().values().stream());
+  }
+
+  long builds() {
+    return builds.sum();
+  }
+
+  /** Counts a request towards a base's demand. From so many requests on, the base has a claim. */
+  void count(TableKey key, Demand more, int requestsToEarn) {
+    Claim claim = claim(key);
+    if (claim == null) {
+      Demand all = counted.asMap().merge(key.name(), more, Demand::plus);
+      if (all.requests() >= requestsToEarn) {
+        counted.invalidate(key.name());
+        earned.asMap().putIfAbsent(key, new Claim(key, ladders.apply(key), all));
+        demandHasChanged.set(true);
+      }
+    } else if (claim.add(more)) {
+      demandHasChanged.set(true);
+    }
   }
 
   /** Dividing waits for this, so that it sees all bases of a request and does not delay it. */
@@ -102,30 +121,20 @@ final class TableKeeper {
     divideIfDue();
   }
 
-  private List<TableDesign> ladder(TableKey key) {
-    return designer.ladder(key, Math.min(MAX_TABLE_BYTES, budget / MIN_TABLES));
+  private static Caffeine<Object, Object> cache(int size) {
+    return Caffeine.newBuilder().maximumSize(size).expireAfterAccess(IDLE).executor(Runnable::run);
   }
 
-  /** Named bases count as equally wanted, and any table as far better than none. */
-  private Allotment.Bid firstBid(Claim claim) {
-    TableKey key = claim.key();
-    Function<TableDesign, Allotment.Option> option =
-        design -> {
-          double seconds = design.secondsPerPower(key.length(), design.prices().width());
-          return new Allotment.Option(design, 1e3 - weight(key) * seconds);
-        };
-    return new Allotment.Bid(ladder(key).stream().map(option).toList(), false);
-  }
-
-  private static double weight(TableKey key) {
-    return key.inverse() ? INVERSE_WEIGHT : 1;
+  private void forget(@Nullable TableKey key, @Nullable Claim claim, RemovalCause cause) {
+    Objects.requireNonNull(claim).end();
+    demandHasChanged.set(true);
   }
 
   private void divideIfDue() {
-    if (demandHasDoubled.get()
-        && requestsSinceDivision.get() >= claimsAtDivision / CLAIMS_PER_REQUEST
+    if (demandHasChanged.get()
+        && requestsSinceDivision.get() >= earned.estimatedSize() / CLAIMS_PER_REQUEST
         && dividing.compareAndSet(false, true)) {
-      demandHasDoubled.set(false);
+      demandHasChanged.set(false);
       requestsSinceDivision.set(0);
       Queue<Change> changes = new ArrayDeque<>();
       inBackground(0, turn -> turn.run(() -> changes.addAll(divide())), changes);
@@ -134,10 +143,9 @@ final class TableKeeper {
 
   /** Drops the tables that get no memory, and lists those to build. The shrinking come first. */
   private List<Change> divide() {
-    List<Claim> claims = allClaims.get().toList();
-    claimsAtDivision = claims.size();
+    List<Claim> claims = claims().toList();
     Iterator<Optional<TableDesign>> designs =
-        Allotment.divide(claims.stream().map(Claim::bid).toList(), budget).iterator();
+        new Allotment(claims.stream().map(Claim::bid).toList(), budget).divide().iterator();
     List<Change> changes = new ArrayList<>();
     for (Claim claim : claims) {
       Optional<TableDesign> present = claim.table().map(SharedTable::design);
@@ -175,16 +183,11 @@ final class TableKeeper {
   }
 
   private CompletableFuture<Void> build(Turn turn, Claim claim, TableDesign design) {
-    SharedTable table = newTable.apply(claim.key(), design);
+    SharedTable table = new SharedTable(claim.key(), design);
     return table
         .build(turn)
-        .whenComplete(
-            (result, failure) -> {
-              if (failure == null) {
-                claim.keep(table);
-              } else {
-                table.release();
-              }
-            });
+        .thenRun(builds::increment)
+        .thenRun(() -> claim.keep(table))
+        .whenComplete((result, failure) -> table.release());
   }
 }

@@ -55,14 +55,6 @@ public record TableKey(BigInteger modulus, BigInteger base, Name name) {
     return name.hashCode();
   }
 
-  @Override
-  public boolean equals(Object other) {
-    return other instanceof TableKey key
-        && name.equals(key.name)
-        && base.equals(key.base)
-        && modulus.equals(key.modulus);
-  }
-
   /** Leaves the base out, so that no log can hold it. */
   @Override
   public String toString() {
@@ -77,11 +69,7 @@ public record TableKey(BigInteger modulus, BigInteger base, Name name) {
   private static long digest(BigInteger modulus, BigInteger base) {
     try {
       MessageDigest hash = MessageDigest.getInstance("SHA-256");
-      hash.update(
-          ByteBuffer.allocate(Long.BYTES + Integer.BYTES)
-              .putLong(SALT)
-              .putInt(modulus.bitLength())
-              .array());
+      hash.update(ByteBuffer.allocate(12).putLong(SALT).putInt(modulus.bitLength()).array());
       hash.update(modulus.toByteArray());
       return ByteBuffer.wrap(hash.digest(base.toByteArray())).getLong();
     } catch (NoSuchAlgorithmException e) {

@@ -53,7 +53,7 @@ final class EvaluateForm implements RequestParser.Form {
   }
 
   @Override
-  public ParsedRequest<List<BigInteger>> finish() {
+  public ParsedRequest finish() {
     BigInteger m = V1Form.present(modulus, "modulus");
     List<BigInteger> b = V1Form.present(bases, "bases");
     List<BigInteger> e = V1Form.present(exponents, "exponents");
@@ -70,7 +70,7 @@ final class EvaluateForm implements RequestParser.Form {
         bytes += e.get(term.exponent()).bitLength() / 8;
       }
     }
-    return new ParsedRequest<>(
+    return new ParsedRequest(
         terms,
         bytes,
         engine -> engine.evaluate(m, b, e, o),

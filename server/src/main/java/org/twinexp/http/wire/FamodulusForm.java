@@ -65,7 +65,7 @@ final class FamodulusForm implements RequestParser.Form {
   }
 
   @Override
-  public ParsedRequest<List<BigInteger>> finish() {
+  public ParsedRequest finish() {
     List<Operands> given = items;
     if (given == null) {
       throw Refusal.invalid("modexps is missing");
@@ -82,7 +82,7 @@ final class FamodulusForm implements RequestParser.Form {
       powers.add(power);
       resultBytes += RequestParser.residueBytes(power.modulus());
     }
-    return new ParsedRequest<>(
+    return new ParsedRequest(
         powers.size(),
         resultBytes,
         engine -> engine.powers(powers),

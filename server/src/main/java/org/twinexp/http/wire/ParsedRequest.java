@@ -1,5 +1,7 @@
 package org.twinexp.http.wire;
 
+import java.math.BigInteger;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.twinexp.engine.Calculator;
@@ -11,12 +13,12 @@ import org.twinexp.engine.Job;
  * @param powers the number of powers, or of terms in a product
  * @param resultBytes the heap that the results will take
  * @param plan asks the engine for the job
- * @param answer puts the job's outcome into the route's form
+ * @param answer puts the job's results into the route's form
  * @param exponentPath names the exponent of an item in an error
  */
-public record ParsedRequest<T>(
+public record ParsedRequest(
     int powers,
     long resultBytes,
-    Function<Calculator, Job<T>> plan,
-    Function<T, Reply.Content> answer,
+    Function<Calculator, Job> plan,
+    Function<List<BigInteger>, Reply.Content> answer,
     IntFunction<String> exponentPath) {}

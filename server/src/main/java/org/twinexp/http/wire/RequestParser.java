@@ -16,7 +16,7 @@ public final class RequestParser {
     void read(String name, Decoder decoder);
 
     /** Checks that the fields make a whole request. */
-    ParsedRequest<?> finish();
+    ParsedRequest finish();
   }
 
   /** Reads a modulus that this server allows. */
@@ -37,7 +37,7 @@ public final class RequestParser {
    *
    * @param memory is told the heap that each number takes, and may refuse it
    */
-  public ParsedRequest<?> parse(Route route, Format format, InputStream body, LongConsumer memory) {
+  public ParsedRequest parse(Route route, Format format, InputStream body, LongConsumer memory) {
     Form form =
         switch (route) {
           case BATCH, PRODUCT, FIXED_BASE -> new V1Form(route, this::modulus);

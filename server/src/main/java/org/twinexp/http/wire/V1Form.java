@@ -39,7 +39,7 @@ final class V1Form implements RequestParser.Form {
   }
 
   @Override
-  public ParsedRequest<?> finish() {
+  public ParsedRequest finish() {
     BigInteger m = present(modulus, "modulus");
     List<BigInteger> e = present(exponents, "exponents");
     if (route == Route.FIXED_BASE) {
@@ -51,15 +51,21 @@ final class V1Form implements RequestParser.Form {
       throw Refusal.invalid(
           "bases and exponents must be equally long, not " + b.size() + " and " + e.size());
     }
-    return route == Route.BATCH
-        ? powers(m, e.size(), engine -> engine.batch(m, b, e))
-        : product(m, e.size(), engine -> engine.product(m, b, e));
+    if (route == Route.BATCH) {
+      return powers(m, e.size(), engine -> engine.batch(m, b, e));
+    }
+    return new ParsedRequest(
+        e.size(),
+        RequestParser.residueBytes(m),
+        engine -> engine.product(m, b, e),
+        one -> product(m, one.get(0)),
+        V1Form::exponentPath);
   }
 
-  private static ParsedRequest<List<BigInteger>> powers(
-      BigInteger modulus, int count, Function<Calculator, Job<List<BigInteger>>> plan) {
+  private static ParsedRequest powers(
+      BigInteger modulus, int count, Function<Calculator, Job> plan) {
     long resultBytes = count * RequestParser.residueBytes(modulus);
-    return new ParsedRequest<>(
+    return new ParsedRequest(
         count, resultBytes, plan, all -> results(modulus, all), V1Form::exponentPath);
   }
 
@@ -75,18 +81,13 @@ final class V1Form implements RequestParser.Form {
         out -> out.structure().writeEndArray().writeEndObject());
   }
 
-  private static ParsedRequest<BigInteger> product(
-      BigInteger modulus, int count, Function<Calculator, Job<BigInteger>> plan) {
-    Function<BigInteger, Content> answer =
-        result ->
-            Content.of(
-                out -> {
-                  out.structure().writeStartObject(null, 1).writeName("result");
-                  out.residue(result, modulus);
-                  out.structure().writeEndObject();
-                });
-    long resultBytes = RequestParser.residueBytes(modulus);
-    return new ParsedRequest<>(count, resultBytes, plan, answer, V1Form::exponentPath);
+  private static Content product(BigInteger modulus, BigInteger result) {
+    return Content.of(
+        out -> {
+          out.structure().writeStartObject(null, 1).writeName("result");
+          out.residue(result, modulus);
+          out.structure().writeEndObject();
+        });
   }
 
   static String exponentPath(int index) {

@@ -42,7 +42,7 @@ class PlannerTest {
     FIXED_BASE,
     EVALUATE;
 
-    Job<?> plan(Engine engine, BigInteger modulus, List<BigInteger> exponents) {
+    Job plan(Engine engine, BigInteger modulus, List<BigInteger> exponents) {
       List<BigInteger> bases = Collections.nCopies(exponents.size(), BigInteger.TEN);
       return switch (this) {
         case BATCH -> engine.batch(modulus, bases, exponents);

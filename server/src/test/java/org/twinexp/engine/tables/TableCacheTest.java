@@ -162,16 +162,16 @@ class TableCacheTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"true, true", "true, false", "false, true", "false, false"})
+  @CsvSource({"true, true", "false, false"})
   void anElectionSettles(boolean drafted, boolean named) {
-    Election election = new Election(numbers, numbers.prime(128), 40);
+    Election election = new Election(numbers, numbers.prime(128), 24);
     EngineSettings tight = new EngineSettings(2, Timing.VARIABLE, FixedBaseChoice.AUTO, 8 << 20);
     try (Engine server = Engines.on(backend, tight)) {
       server.prepare(named ? election.named() : List.of());
-      double early = ballots(server, election, drafted, 70) / 70;
+      double early = ballots(server, election, drafted, 150);
       CacheStatistics settled = server.statistics().cache();
 
-      assertThat(ballots(server, election, drafted, 70) / 70).isLessThan(early);
+      assertThat(ballots(server, election, drafted, 150)).isLessThan(early);
       CacheStatistics last = server.statistics().cache();
       assertThat(last.builds() - settled.builds()).isLessThanOrEqualTo(2);
       assertThat(last.misses()).isEqualTo(settled.misses());

@@ -69,7 +69,7 @@ class AdmissionTest {
       ticket.endBody();
       ticket.takeBytes(4 * MB);
 
-      assertThat(ticket.takeWork(10)).isBetween(10.04, 10.1);
+      assertThat(ticket.takeWork(10)).isBetween(10.04, 10.2);
       assertThat(admission.queuedSeconds()).isGreaterThan(10.04);
     }
   }

@@ -50,7 +50,7 @@ public final class ReaderFuzzer {
     Route route =
         List.of(Route.values()).get((input[0] & ~CBOR_BIT & 0xff) % Route.values().length);
     Format format = (input[0] & CBOR_BIT) != 0 && route.speaksCbor() ? Format.CBOR : Format.JSON;
-    ParsedRequest<?> parsed;
+    ParsedRequest parsed;
     try {
       parsed =
           PARSER.parse(

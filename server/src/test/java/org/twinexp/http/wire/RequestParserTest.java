@@ -134,7 +134,7 @@ class RequestParserTest {
         "{'modulus':'000ffff','base':'-ffffffff','exponents':['ffffffff','1','2'],'x':%s}"
             .formatted("[".repeat(15) + "]".repeat(15));
 
-    ParsedRequest<?> parsed =
+    ParsedRequest parsed =
         read(Route.FIXED_BASE, Format.JSON, new ByteArrayInputStream(json(body)));
 
     assertThat(parsed.powers()).isEqualTo(3);
@@ -216,7 +216,7 @@ class RequestParserTest {
         Refusal.class, () -> read(route, format, new ByteArrayInputStream(body)));
   }
 
-  private ParsedRequest<?> read(Route route, Format format, InputStream body) {
+  private ParsedRequest read(Route route, Format format, InputStream body) {
     return parser.parse(route, format, body, bytes -> {});
   }
 

@@ -2,21 +2,26 @@ package org.twinexp.http.wire;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigInteger;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.twinexp.engine.Calculator;
+import org.twinexp.http.settings.Access;
+import org.twinexp.http.settings.Limits;
 import tools.jackson.core.JsonGenerator;
 
 /**
- * A made-up request for the warm-up. Most are short, so that the time goes to the Java code that
- * has to be compiled and not to the kernel.
+ * Warms the JVM before the server listens, so that the first voter finds the code loaded and
+ * compiled. It reads, computes and answers made-up requests, under default limits and with no
+ * meters. Most are short, so that the time goes to the Java code and not to the kernel.
  */
-public record SampleRequest(Route route, Format format, ByteArrayOutputStream written) {
-  private static final int BITS = 512;
-  private static final BigInteger PRIME =
-      BigInteger.ONE.shiftLeft(BITS).subtract(BigInteger.valueOf(569));
+public final class Rehearsal {
+  private static final BigInteger PRIME = BigInteger.TWO.pow(512).subtract(BigInteger.valueOf(569));
 
   private record Size(BigInteger modulus, int count) {}
 
@@ -25,24 +30,32 @@ public record SampleRequest(Route route, Format format, ByteArrayOutputStream wr
       List.of(
           new Size(PRIME, 2), new Size(PRIME, 32), new Size(PRIME, 48), new Size(PRIME.pow(6), 32));
 
-  /** Lists the routes under /api/v1 in both formats, with few and many items. */
-  public static List<SampleRequest> ofEveryKind() {
+  private Rehearsal() {}
+
+  /** Goes through all kinds of request at least once, and returns how many it has answered. */
+  public static int run(Calculator engine, Duration duration) throws IOException {
+    long end = System.nanoTime() + duration.toNanos();
+    Limits limits = new Binder().bindOrCreate("limits", Limits.class);
+    var parser = new RequestParser(limits, new Binder().bindOrCreate("access", Access.class));
     Random random = new Random(0);
-    List<SampleRequest> requests = new ArrayList<>();
-    for (Size size : SIZES) {
-      for (Format format : Format.values()) {
-        for (Route route : List.of(Route.BATCH, Route.PRODUCT, Route.FIXED_BASE, Route.EVALUATE)) {
+    int answered = 0;
+    do {
+      for (Size size : SIZES) {
+        for (Format format : Format.values()) {
           var body = new ByteArrayOutputStream();
           write(new Encoder(format, body), size.modulus(), size.count(), random);
-          requests.add(new SampleRequest(route, format, body));
+          for (Route route : EnumSet.complementOf(EnumSet.of(Route.MODEXP))) {
+            var input = new ByteArrayInputStream(body.toByteArray());
+            ParsedRequest parsed = parser.parse(route, format, input, bytes -> {});
+            List<BigInteger> results = parsed.plan().apply(engine).start().join();
+            var reply = new ReplyBody(Reply.answer(format, parsed.answer().apply(results)));
+            reply.writePiece(OutputStream.nullOutputStream());
+            answered++;
+          }
         }
       }
-    }
-    return requests;
-  }
-
-  public InputStream body() {
-    return new ByteArrayInputStream(written.toByteArray());
+    } while (System.nanoTime() - end < 0);
+    return answered;
   }
 
   /** Writes the fields of all routes. Each ignores those that it does not know. */
