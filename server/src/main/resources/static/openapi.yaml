@@ -242,7 +242,7 @@ components:
               type: integer
             workSeconds:
               type: number
-              description: The most estimated work in one request, in seconds of one core.
+              description: The most estimated arithmetic in one request, in seconds of one core.
             secondsPerPower:
               type: number
               description: The estimate for one power with a 3072-bit modulus and exponent.

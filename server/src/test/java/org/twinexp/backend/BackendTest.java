@@ -15,7 +15,6 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,7 +134,7 @@ class BackendTest {
       for (int i = 0; i < width; i++) {
         lanes.load(
             bank.get(0),
-            LongStream.range(10 * i, 10 * i + width).mapToObj(BigInteger::valueOf).toList());
+            IntStream.range(10 * i, 10 * i + width).mapToObj(BigInteger::valueOf).toList());
         lanes.scatterVarTime(tables.get(i), IntStream.range(0, width).toArray(), bank.get(0));
       }
       lanes.flush();
