@@ -1,6 +1,8 @@
 package org.twinexp;
 
+import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.ApplicationRunner;
@@ -9,11 +11,14 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.context.annotation.Bean;
+import org.springframework.util.unit.DataSize;
 import org.twinexp.backend.BackendChoice;
 import org.twinexp.backend.GmpBackend;
 import org.twinexp.backend.UnavailableException;
 import org.twinexp.engine.Engine;
-import org.twinexp.http.Rehearsal;
+import org.twinexp.engine.tables.CacheStatistics;
+import org.twinexp.engine.tables.KnownBase;
+import org.twinexp.http.wire.Rehearsal;
 
 /** Starts a server, on the fastest back end that works here. */
 @SpringBootApplication(proxyBeanMethods = false)
@@ -26,7 +31,7 @@ public class Application {
   }
 
   @Bean
-  Engine engine(EngineProperties properties) {
+  Engine engine(EngineProperties properties) throws IOException {
     Duration warmUp = properties.warmUp();
     try {
       GmpBackend gmp = GmpBackend.load();
@@ -37,15 +42,32 @@ public class Application {
       if (!warmUp.isZero()) {
         // An engine of its own keeps the rehearsal out of the cache and the metrics.
         try (Engine understudy = new Engine(pick.backend(), gmp, properties.settings())) {
-          Rehearsal.run(understudy, warmUp);
+          LOG.info("Warmed up with {} requests", Rehearsal.run(understudy, warmUp));
         }
       }
       Engine engine = new Engine(pick.backend(), gmp, properties.settings());
-      engine.prepare(knownBases);
+      prepare(engine, knownBases, properties.cache().size());
       return engine;
     } catch (UnavailableException | IllegalArgumentException e) {
       throw new FailureAnalyzedException(
           "The engine cannot start: " + e.getMessage() + ".", "See docs/deployment.md.", e);
+    }
+  }
+
+  private static void prepare(Engine engine, List<KnownBase> bases, DataSize cacheSize) {
+    DataSize useful = DataSize.ofBytes(engine.prepare(bases));
+    CacheStatistics built = engine.statistics().cache();
+    if (!bases.isEmpty()) {
+      LOG.info(
+          "Built {} tables of {} kB in all for {} named bases",
+          built.tables(),
+          built.bytes() >> 10,
+          bases.size());
+    }
+    if (useful.compareTo(cacheSize) > 0) {
+      LOG.warn(
+          "The tables of twinexp.cache.bases are too small to serve every ballot. Name fewer bases, or raise twinexp.cache.size to {}MB.",
+          useful.toMegabytes() + 1);
     }
   }
 

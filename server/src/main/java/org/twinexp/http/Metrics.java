@@ -6,10 +6,13 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
 import org.twinexp.engine.Calculator;
@@ -29,14 +32,14 @@ final class Metrics {
 
   private final MeterRegistry registry;
   private final Calculator engine;
-  private final List<RouteMeters> routes = new ArrayList<>();
-  private final List<Counter> refusals = new ArrayList<>();
+  private final Map<Route, RouteMeters> routes = new EnumMap<>(Route.class);
 
   Metrics(MeterRegistry registry, Calculator engine, Admission admission) {
     this.registry = registry;
     this.engine = engine;
     for (Route route : Route.values()) {
-      routes.add(
+      routes.put(
+          route,
           new RouteMeters(
               registry.counter("twinexp.powers", "route", label(route)),
               registry.counter("twinexp.work.seconds", "route", label(route)),
@@ -46,7 +49,7 @@ final class Metrics {
                   .register(registry)));
     }
     for (Reason reason : Reason.values()) {
-      refusals.add(registry.counter("twinexp.refusals", "reason", label(reason)));
+      refusals(reason).increment(0);
     }
 
     Gauge.builder("twinexp.backend", () -> 1).tag("name", engine.backend()).register(registry);
@@ -55,24 +58,32 @@ final class Metrics {
     gauge("twinexp.queue.jobs", Statistics::jobs);
     gauge("twinexp.threads", Statistics::threads);
     gauge("twinexp.running.tasks", Statistics::runningTasks);
-    gauge("twinexp.cache.tables", Statistics::cachedTables);
-    gauge("twinexp.cache.bytes", Statistics::cachedBytes);
-    counter("twinexp.cache.hits", Statistics::cacheHits);
-    counter("twinexp.cache.misses", Statistics::cacheMisses);
-    counter("twinexp.cache.builds", Statistics::tablesBuilt);
+    gauge("twinexp.cache.tables", now -> now.cache().tables());
+    gauge("twinexp.cache.bytes", now -> now.cache().bytes());
+    counter("twinexp.cache.hits", now -> now.cache().hits());
+    counter("twinexp.cache.misses", now -> now.cache().misses());
+    counter("twinexp.cache.builds", now -> now.cache().builds());
+    List<LongSupplier> named = engine.statistics().cache().namedPowers();
+    for (int i = 0; i < named.size(); i++) {
+      FunctionCounter.builder("twinexp.cache.named.powers", named.get(i), LongSupplier::getAsLong)
+          .tag("index", Integer.toString(i))
+          .register(registry);
+    }
   }
 
-  @SuppressWarnings("EnumOrdinal")
   void computed(Route route, int powers, double workSeconds, long latencyNanos) {
-    RouteMeters meters = routes.get(route.ordinal());
+    RouteMeters meters = Objects.requireNonNull(routes.get(route));
     meters.powers().increment(powers);
     meters.work().increment(workSeconds);
     meters.latency().record(latencyNanos, TimeUnit.NANOSECONDS);
   }
 
-  @SuppressWarnings("EnumOrdinal")
   void refused(Reason reason) {
-    refusals.get(reason.ordinal()).increment();
+    refusals(reason).increment();
+  }
+
+  private Counter refusals(Reason reason) {
+    return registry.counter("twinexp.refusals", "reason", label(reason));
   }
 
   private void gauge(String name, ToDoubleFunction<Statistics> value) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.math.BigInteger;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
@@ -55,6 +56,18 @@ class CostTest {
   }
 
   @Test
+  void slidingWindows() {
+    for (int bits = 1; bits <= 6; bits++) {
+      SlidingWindows method = new SlidingWindows(bits);
+      Cost counted =
+          run(timing, lanes -> method.powers(lanes, bases(width), numbers.exactly(20_000)));
+      Cost formula = method.cost(20_000);
+      assertThat(counted.multiplications() / formula.multiplications()).isCloseTo(1, within(0.02));
+      assertThat(counted.squarings()).isCloseTo(formula.squarings(), within((double) bits));
+    }
+  }
+
+  @Test
   void simultaneousWindows() {
     List<Integer> lengths = List.of(LENGTH, LENGTH, 2 * LENGTH / 3);
     for (int bits = 1; bits <= 6; bits++) {
@@ -89,13 +102,17 @@ class CostTest {
         List.of(
             new Comb(LENGTH, 104, 5),
             new Comb(LENGTH, 13, 4),
-            new Radix(LENGTH, 2),
-            new Radix(LENGTH, 5),
+            Comb.radix(LENGTH, 2),
+            Comb.radix(LENGTH, 5),
             new M0m1(LENGTH, 11, 8),
             new M0m1(LENGTH, 89, 6))) {
       try (Table table = Tables.build(backend, method, modulus, BigInteger.TEN)) {
         assertMatches(method, backend.takeCount(), method.buildCost(width), true);
-        Cost counted = run(timing, lanes -> method.powers(lanes, table, exponents(200), LENGTH));
+        Cost counted =
+            run(
+                timing,
+                lanes ->
+                    method.powers(lanes, Collections.nCopies(200, table), exponents(200), LENGTH));
         boolean exact = timing == Timing.CONSTANT && !(method instanceof M0m1);
         Cost formula = method.passCost(LENGTH, width, timing).times(200.0 / width);
         assertMatches(method, counted, formula, exact);

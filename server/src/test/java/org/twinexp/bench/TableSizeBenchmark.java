@@ -1,6 +1,7 @@
 package org.twinexp.bench;
 
 import java.math.BigInteger;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -14,8 +15,8 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.twinexp.algorithm.FixedBaseMethod;
 import org.twinexp.algorithm.Tables;
 import org.twinexp.backend.RealBackend;
-import org.twinexp.engine.EngineSettings.FixedBaseChoice;
-import org.twinexp.engine.TableDesigner;
+import org.twinexp.engine.tables.FixedBaseChoice;
+import org.twinexp.engine.tables.TableDesigner;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Prices;
 import org.twinexp.lanes.Table;
@@ -68,7 +69,11 @@ public class TableSizeBenchmark {
   @OperationsPerInvocation(COUNT)
   public List<BigInteger> power() {
     try (Lanes lanes = backend.get().open(work.modulus(), Timing.VARIABLE, () -> {})) {
-      return method.powers(lanes, table, work.exponents(), work.length());
+      return method.powers(
+          lanes,
+          Collections.nCopies(work.exponents().size(), table),
+          work.exponents(),
+          work.length());
     }
   }
 }

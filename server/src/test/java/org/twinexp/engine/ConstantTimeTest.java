@@ -9,7 +9,8 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.twinexp.engine.EngineSettings.FixedBaseChoice;
+import org.twinexp.algorithm.Batches;
+import org.twinexp.engine.tables.FixedBaseChoice;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.ModelBackend;
 import org.twinexp.lanes.Numbers;
@@ -60,7 +61,7 @@ class ConstantTimeTest {
             () -> Numbers.allOnes(LENGTH),
             () -> numbers.exactly(LENGTH),
             () -> numbers.exactly(LENGTH),
-            () -> numbers.exactly(LENGTH - numbers.below(Term.LENGTH_STEP)));
+            () -> numbers.exactly(LENGTH - numbers.below(Batches.LENGTH_STEP)));
     return kinds.stream()
         .map(kind -> trace(operation, timing, width, Numbers.list(COUNT, kind)))
         .distinct()
@@ -73,7 +74,7 @@ class ConstantTimeTest {
     FixedBaseChoice choice =
         operation == Operation.RADIX ? FixedBaseChoice.RADIX : FixedBaseChoice.COMB;
     try (Engine engine = Engines.on(backend, new EngineSettings(1, timing, choice, 0))) {
-      Job<?> job =
+      Job job =
           switch (operation) {
             case BATCH -> engine.batch(modulus, bases, exponents);
             case PRODUCT -> engine.product(modulus, bases, exponents);

@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.twinexp.backend.RealBackend;
-import org.twinexp.engine.EngineSettings.FixedBaseChoice;
+import org.twinexp.engine.planning.NoInverseException;
+import org.twinexp.engine.tables.FixedBaseChoice;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.Numbers;
@@ -41,7 +42,7 @@ class EngineTest {
 
           assertThat(run(engine.batch(modulus, bases, exponents))).isEqualTo(powers);
           assertThat(run(engine.product(modulus, bases, exponents)))
-              .isEqualTo(Numbers.product(modulus, powers));
+              .containsExactly(Numbers.product(modulus, powers));
           assertThat(run(engine.fixedBase(modulus, base, exponents)))
               .isEqualTo(Numbers.powers(modulus, base, exponents));
         }
@@ -75,7 +76,7 @@ class EngineTest {
         assertThat(run(engine.fixedBase(modulus, base, exponents)))
             .isEqualTo(Numbers.powers(modulus, base, exponents));
       }
-      assertThat(engine.statistics().tablesBuilt()).isGreaterThanOrEqualTo(3);
+      assertThat(engine.statistics().cache().builds()).isGreaterThanOrEqualTo(3);
     }
   }
 
@@ -87,7 +88,7 @@ class EngineTest {
         Numbers.list(20_000, () -> numbers.uniform(64).subtract(ONE.shiftLeft(63)));
     try (Engine engine = Engines.on(RealBackend.gmp(), 2, Timing.VARIABLE)) {
       assertThat(run(engine.product(modulus, bases, exponents)))
-          .isEqualTo(Numbers.product(modulus, Numbers.powers(modulus, bases, exponents)));
+          .containsExactly(Numbers.product(modulus, Numbers.powers(modulus, bases, exponents)));
     }
   }
 
@@ -116,19 +117,19 @@ class EngineTest {
     List<BigInteger> bases = Numbers.list(3000, () -> numbers.uniform(16_000));
     List<BigInteger> exponents = Numbers.list(3000, () -> numbers.exactly(32_768));
     try (Engine engine = Engines.on(RealBackend.gmp(), 2, Timing.VARIABLE)) {
-      for (Job<?> job :
+      for (Job job :
           List.of(
               engine.batch(modulus, bases, exponents),
               engine.product(modulus, bases, exponents),
               engine.fixedBase(modulus, bases.get(0), exponents),
-              Formulas.ballot(numbers, modulus, bases).plan(engine))) {
+              new Election(numbers, modulus, bases).ballot(false).get(1).plan(engine))) {
         CompletableFuture<?> future = job.start();
         Engines.waitUntil(() -> engine.statistics().runningTasks() > 0);
         future.cancel(false);
         Engines.settle(engine);
-        assertThat(job.secondsSpent()).isLessThan(job.seconds() / 2);
+        assertThat(job.spent().getAsDouble()).isLessThan(job.seconds() / 2);
       }
-      assertThat(engine.statistics().tablesBuilt()).isZero();
+      assertThat(engine.statistics().cache().builds()).isZero();
       assertThat(run(engine.batch(modulus, List.of(ONE), List.of(ONE)))).containsExactly(ONE);
     }
   }
@@ -136,17 +137,19 @@ class EngineTest {
   @Test
   void aJobKnowsTheTimeSpentOnIt() {
     try (Engine engine = Engines.on(RealBackend.gmp(), 1, Timing.VARIABLE)) {
-      Job<?> job =
+      Job job =
           engine.fixedBase(
               numbers.odd(1024), BigInteger.TEN, Numbers.list(50, () -> numbers.exactly(1024)));
-      assertThat(job.secondsSpent()).isZero();
+      assertThat(job.spent().getAsDouble()).isZero();
       long start = System.nanoTime();
       run(job);
-      assertThat(job.secondsSpent()).isPositive().isLessThan((System.nanoTime() - start) * 1e-9);
+      assertThat(job.spent().getAsDouble())
+          .isPositive()
+          .isLessThan((System.nanoTime() - start) * 1e-9);
     }
   }
 
-  private static void assertNoInverse(Job<?> job, int index) {
+  private static void assertNoInverse(Job job, int index) {
     assertThatThrownBy(() -> run(job))
         .cause()
         .isInstanceOfSatisfying(
