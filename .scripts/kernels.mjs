@@ -45,7 +45,8 @@ const LINKER_FLAGS = [
 ];
 
 const HEADER = `// Generated from server/src/main/c by \`npm run build:kernels\`. Do not edit.
-// Two WebAssembly modules in base64, for relaxed and for plain SIMD. kernel.h has their contract.
+// Two WebAssembly modules, for relaxed and for plain SIMD. kernel.h has their contract.
+// They are in hexadecimal, which gzip makes a fifth smaller than it does base64.
 `;
 
 export const NO_TOOLCHAIN = "Debian's clang 19.1.7 is missing: apt-get install clang-19 lld-19.";
@@ -60,7 +61,7 @@ export function hasToolchain() {
 /** Returns the text of modules.ts. */
 export function generateModules() {
   const constants = Object.entries(BUILDS).map(
-    ([name, flags]) => `\nexport const ${name} =\n  '${compile(flags).toString('base64')}';\n`,
+    ([name, flags]) => `\nexport const ${name} =\n  '${compile(flags).toString('hex')}';\n`,
   );
   return HEADER + constants.join('');
 }

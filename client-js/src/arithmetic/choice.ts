@@ -13,7 +13,7 @@ export type ArithmeticChoice = 'auto' | 'wasm' | 'bigint';
 
 interface Build {
   readonly name: ArithmeticName;
-  readonly base64: string;
+  readonly hex: string;
   /** At 3072 bits, from `npm run bench -- costs`. */
   readonly costs: Costs;
 }
@@ -22,7 +22,7 @@ interface Build {
 const BUILDS: readonly Build[] = [
   {
     name: 'wasm-fma',
-    base64: FUSED_KERNEL,
+    hex: FUSED_KERNEL,
     costs: {
       square: 0.8,
       select: 0.006,
@@ -35,7 +35,7 @@ const BUILDS: readonly Build[] = [
   },
   {
     name: 'wasm',
-    base64: PLAIN_KERNEL,
+    hex: PLAIN_KERNEL,
     costs: {
       square: 0.77,
       select: 0.004,
@@ -78,7 +78,7 @@ function arithmeticOn({ name, costs }: Build, kernel: Kernel, modulus: bigint) {
 
 function start(build: Build): Kernel | undefined {
   try {
-    const kernel = new Kernel(build.base64);
+    const kernel = new Kernel(build.hex);
     const arithmetic = arithmeticOn(build, kernel, twoToThe(521) - 1n);
     return arithmetic && givesKnownAnswers(arithmetic) ? kernel : undefined;
   } catch {

@@ -44,9 +44,10 @@ export class Kernel {
   private loans = 0;
 
   /** Throws where WebAssembly is missing or forbidden, or lacks the module's instructions. */
-  constructor(base64: string) {
-    const text = atob(base64);
-    const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  constructor(hex: string) {
+    const bytes = new Uint8Array(hex.length / 2).map((_, index) =>
+      Number.parseInt(hex.slice(2 * index, 2 * index + 2), 16),
+    );
     this.module = new WebAssembly.Module(bytes);
     this.instantiate();
     const shape = this.words.subarray(this.exports.twinexp_kernel_shape.value / 4);

@@ -68,7 +68,7 @@ test("a modulus that no kernel serves gets BigInt, or is refused under 'wasm'", 
   const { LocalEngine } = libraryWith(WebAssembly);
   const builds =
     new LocalEngine(p).arithmetic === 'wasm' ? [PLAIN_KERNEL] : [PLAIN_KERNEL, FUSED_KERNEL];
-  const shapes = builds.map((base64) => new Kernel(base64).shape);
+  const shapes = builds.map((hex) => new Kernel(hex).shape);
   const longest = BigInt(
     Math.max(...shapes.map((shape) => shape.mostLimbs * shape.limbBits - shape.spareBits)),
   );

@@ -122,7 +122,11 @@ async function openSite(page: Page, lifetime: number) {
       for (const { log } of proxies) log.length = 0;
       await read();
       expect(await page.evaluate('complete()')).toBe(true);
-      return proxies.flatMap(({ log }) => log);
+      // Driven over WebDriver BiDi, Firefox remembers no preflight, not even that of a bare fetch.
+      const forgetful = test.info().project.name === 'firefox';
+      return proxies
+        .flatMap(({ log }) => log)
+        .filter(({ line }) => !(forgetful && line.startsWith('OPTIONS')));
     },
   };
 }

@@ -17,7 +17,7 @@ const [script] = buildSync({
 
 test.skip(() => !test.info().project.metadata.installed, 'This browser is not installed.');
 
-for (const [build, base64] of Object.entries({ fused: FUSED_KERNEL, plain: PLAIN_KERNEL })) {
+for (const [build, hex] of Object.entries({ fused: FUSED_KERNEL, plain: PLAIN_KERNEL })) {
   test(`the ${build} kernel agrees with BigInt`, async ({ page }) => {
     await page.addScriptTag({ content: script.text });
     test.skip(
@@ -26,10 +26,7 @@ for (const [build, base64] of Object.entries({ fused: FUSED_KERNEL, plain: PLAIN
     );
     for (const name of checkNames) {
       await test.step(name, async () => {
-        const compared = page.evaluate((check) => checks.runCheck(...check), [
-          name,
-          base64,
-        ] as const);
+        const compared = page.evaluate((check) => checks.runCheck(...check), [name, hex] as const);
         expect(await compared).toBeGreaterThan(0);
       });
     }

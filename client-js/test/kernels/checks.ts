@@ -205,8 +205,8 @@ export function hasRelaxedSimd() {
   return WebAssembly.validate(Uint8Array.from([...header, ...signature, ...code]));
 }
 
-export function runCheck(name: keyof typeof CHECKS, base64: string) {
-  const trial = new Trial(new WebAssembly.Module(decode(base64)));
+export function runCheck(name: keyof typeof CHECKS, hex: string) {
+  const trial = new Trial(new WebAssembly.Module(decode(hex)));
   CHECKS[name](trial);
   return trial.compared;
 }

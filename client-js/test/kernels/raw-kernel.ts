@@ -36,7 +36,8 @@ const PAGE_BYTES = 65_536;
 
 const roundUp = (value: number, unit: number) => Math.ceil(value / unit) * unit;
 
-export const decode = (base64: string) => Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
+export const decode = (hex: string) =>
+  Uint8Array.from(hex.match(/../g)!, (pair) => Number.parseInt(pair, 16));
 
 const instantiate = (module: WebAssembly.Module) =>
   new WebAssembly.Instance(module).exports as unknown as Exports;

@@ -1,4 +1,5 @@
 import { FUSED_KERNEL } from '../../src/arithmetic/modules.js';
+import { decode } from '../kernels/raw-kernel.js';
 
 /**
  * Acts as an engine without relaxed SIMD. The library tries each build once, so a copy of it that
@@ -6,10 +7,10 @@ import { FUSED_KERNEL } from '../../src/arithmetic/modules.js';
  */
 export function withoutFusedKernel<T>(action: () => T): T {
   const { Module } = WebAssembly;
-  const fused = atob(FUSED_KERNEL);
+  const fused = decode(FUSED_KERNEL);
   WebAssembly.Module = new Proxy(Module, {
     construct(_, [bytes]: [Uint8Array<ArrayBuffer>]) {
-      const isFused = bytes.every((byte, index) => byte === fused.charCodeAt(index));
+      const isFused = bytes.every((byte, index) => byte === fused[index]);
       if (isFused) throw new WebAssembly.CompileError('invalid opcode');
       return new Module(bytes);
     },
