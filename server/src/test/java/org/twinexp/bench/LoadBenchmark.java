@@ -199,7 +199,7 @@ public final class LoadBenchmark {
     return (heap >> 20) + "/" + (server.residentKilobytes() >> 10);
   }
 
-  private static double processorSeconds(ProcessHandle process) {
+  static double processorSeconds(ProcessHandle process) {
     return process.info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
   }
 

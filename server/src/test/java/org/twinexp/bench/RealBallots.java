@@ -81,10 +81,14 @@ final class RealBallots {
     return settings.toArray(String[]::new);
   }
 
-  /** Keeps the server busy for so many seconds, and returns the voters a second and core. */
+  /**
+   * Keeps the server busy for so many seconds, and returns the voters for each second of its
+   * processor time.
+   */
   private double rate(ServerProcess server, boolean drafted, double seconds) {
     Queue<CompletableFuture<Void>> voting = new ArrayDeque<>();
     long start = System.nanoTime();
+    double before = LoadBenchmark.processorSeconds(server.process().toHandle());
     int done = 0;
     while (LoadBenchmark.secondsSince(start) < seconds || !voting.isEmpty()) {
       while (LoadBenchmark.secondsSince(start) < seconds && voting.size() < VOTERS_AT_ONCE) {
@@ -97,7 +101,7 @@ final class RealBallots {
         done++;
       }
     }
-    return done / LoadBenchmark.secondsSince(start) / Runtime.getRuntime().availableProcessors();
+    return done / (LoadBenchmark.processorSeconds(server.process().toHandle()) - before);
   }
 
   private CompletableFuture<Void> send(ServerProcess server, Formulas formulas) {
