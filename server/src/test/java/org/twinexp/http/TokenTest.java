@@ -71,6 +71,7 @@ class TokenTest {
             "twinexp.access.token-keys=" + file,
             "twinexp.access.origins=" + ORIGIN,
             "twinexp.queue.max-wait=100s",
+            "twinexp.budget.burst-seconds=121",
             "twinexp.budget.seconds-per-minute=0.001");
   }
 

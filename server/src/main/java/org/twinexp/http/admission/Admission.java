@@ -15,7 +15,7 @@ public final class Admission {
    * The work around the arithmetic: reading, planning, writing and collecting garbage. It follows
    * the bytes that a request holds, since every item counts for some, however short its numbers.
    */
-  private static final double HANDLING_SECONDS_PER_BYTE = 20e-9;
+  private static final double HANDLING_SECONDS_PER_BYTE = 30e-9;
 
   private final Limits limits;
   private final QueuedWork queue;
