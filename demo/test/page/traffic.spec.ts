@@ -7,7 +7,7 @@ import { finish, open, SMALL, SMALL_BALLOT, test, through } from '../support/fix
 import type { Relay } from '../support/relay';
 
 async function count(page: Page, relays: Relay[], settings: Record<string, string>) {
-  const counter = new Counter();
+  const counter = new Counter(relays.length);
   for (const relay of relays) relay.counter = counter;
   await open(page, 'measure', { ...settings, ...through(relays) });
   await finish(page, 'Run');

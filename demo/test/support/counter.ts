@@ -2,6 +2,8 @@ import { setTimeout } from 'node:timers/promises';
 
 /** Far longer than a client takes to send what it can send without waiting for an answer. */
 const QUIET_MS = 400;
+/** More time while one server has had fewer requests than another, since its preflight may be slow. */
+const STRAGGLER_MS = 2_000;
 
 export type Traffic = Record<'roundTrips' | 'requests' | 'sent' | 'received', number>;
 
@@ -13,6 +15,11 @@ export class Counter {
   readonly trips: Traffic[] = [];
   #open: { trip: Traffic; quiet: Promise<void> } | undefined;
   #hasEnded = false;
+  readonly #servers: number;
+
+  constructor(servers: number) {
+    this.#servers = servers;
+  }
 
   /** A client reads the descriptions first, so one that is read later belongs to the next client. */
   noteDescription(): void {
@@ -36,8 +43,11 @@ export class Counter {
     const trip = { roundTrips: 1, requests: 0, sent: 0, received: 0 };
     this.trips.push(trip);
     const untilQuiet = async () => {
-      for (let before = -1; before < trip.requests; await setTimeout(QUIET_MS))
+      for (let before = 0; before < trip.requests; ) {
         before = trip.requests;
+        await setTimeout(QUIET_MS);
+        if (trip.requests % this.#servers !== 0) await setTimeout(STRAGGLER_MS);
+      }
       this.#open = undefined;
     };
     return { trip, quiet: Promise.resolve().then(untilQuiet) };

@@ -14,6 +14,8 @@ export const SMALL_BALLOT = { work: 'chVote', group: 'modp1024', selections: '2'
  * handled. Playwright reports it as if it were uncaught.
  */
 const ABORTED_READ = /^Failed to read data from the ReadableStream: .*operation was aborted/;
+/** And this when a server is down. */
+const FAILED_REQUEST = /^Cross-Origin Request Blocked: .*CORS request did not succeed/;
 
 type Relays = [Relay, Relay, Relay, Relay];
 
@@ -32,7 +34,7 @@ export const test = base.extend<{ installed: undefined; relays: Relays; relay: R
     const faults: string[] = [];
     page.on('pageerror', ({ name, message }) => {
       const text = `${name}: ${message}`;
-      if (!ABORTED_READ.test(text)) faults.push(text);
+      if (!ABORTED_READ.test(text) && !FAILED_REQUEST.test(text)) faults.push(text);
     });
     page.on('console', (message) => {
       if (/Content.Security.Policy/.test(message.text())) faults.push(message.text());
