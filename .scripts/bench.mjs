@@ -5,7 +5,18 @@ import { build } from './steps.mjs';
 import { Advice } from './system.mjs';
 
 const BACKENDS = ['ifma', 'fma', 'gmp'];
-const ENGINE_SECTIONS = ['kernel', 'http', 'start', 'scaling', 'grid', 'tables', 'shuffle'];
+const ENGINE_SECTIONS = [
+  'kernel',
+  'http',
+  'start',
+  'scaling',
+  'grid',
+  'tables',
+  'shuffle',
+  'elections',
+  'capacity',
+  'estimates',
+];
 const CLIENT_SECTIONS = ['local', 'shapes', 'costs', 'secrets'];
 const SECTIONS = [...ENGINE_SECTIONS, 'load', 'ballots', 'browser', ...CLIENT_SECTIONS];
 
