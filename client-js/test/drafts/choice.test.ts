@@ -5,6 +5,7 @@ import * as blame from '../../src/checks/blame.js';
 import { runAtOnce } from '../../src/core/steps.js';
 import { type ClientOptions, groups, later, secret, visible } from '../../src/index.js';
 import { LocalEngine } from '../../src/local/engine.js';
+import * as masks from '../../src/protocols/masks.js';
 import { smallFactorGroup } from '../support/groups.js';
 import { withMocks } from '../support/mock.js';
 import { failure, power, range } from '../support/oracle.js';
@@ -137,7 +138,9 @@ test.each([FAST, SLOW])(
   async (batchMs) => {
     const { client, first } = await withDevice(batchMs);
     const [xs, k] = [range(16).map(() => later()), secret(5n)];
+    const drawing = vi.spyOn(masks, 'drawMasks');
     const draft = await client.draft([visible(3n).pow(k), ...xs.map((x) => x.pow(k))]);
+    expect(drawing.mock.calls.length > 0).toBe(batchMs !== FAST);
     expect(await draft.complete(xs.map((x) => [x, 2n]))).toEqual([243n, ...xs.map(() => 32n)]);
     expect(first.received).toHaveLength(batchMs === FAST ? 0 : 2);
   },

@@ -87,10 +87,10 @@ describe.each(['two servers', 'three of four servers', 'one server'] as const)(
   },
 );
 
-test('under challenges, equal visible exponents do not set the real version apart', async () => {
+test('under challenges, equal visible exponents, or different ones, do not set the real version apart', async () => {
   const { client, first } = await withMocks();
-  const tree = [visible(3n).pow(visible(2n)), visible(5n).pow(visible(2n)), visible(7n).pow(2n)];
-  await client.evaluate(tree, { check: { challenges: 2 } });
+  const open = [2n, 2n, 4n].map((y, i) => visible(BigInt(3 + i)).pow(visible(y)));
+  await client.evaluate([...open, visible(7n).pow(2n)], { check: { challenges: 2 } });
   expect(new Set(first.received.map(({ outputs, body }) => `${outputs} ${body.length}`)).size).toBe(
     1,
   );
