@@ -51,7 +51,7 @@ describe.each([1, 2, 3])('with %i servers', (count) => {
 });
 
 test('a server that calls itself slow pushes work into the client', async () => {
-  const { client, first, second } = await withDevice(SLOW / 20, { group: groups.modp3072 });
+  const { client, first, second } = await withDevice(SLOW / 4, { group: groups.modp3072 });
   second.limit({ secondsPerPower: 1000 });
   expect(await client.batchExp(bases, range(16), hidden)).toEqual(
     bases.map((x, y) => x ** BigInt(y)),
