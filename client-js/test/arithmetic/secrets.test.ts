@@ -226,7 +226,7 @@ describe("nothing is left in the kernel's memory", () => {
       expect(leftovers()).toBe(0);
       return before;
     });
-    expect(held.filter((words) => words > 1000).length).toBeGreaterThan(5);
+    expect(held.filter((blocks) => blocks > 1).length).toBeGreaterThan(5);
   });
 });
 

@@ -64,14 +64,19 @@ export async function traceOf(action: () => unknown): Promise<Trace> {
 /** The memory of every instance so far, the newest last. */
 export const memories = () => instances.map(({ memory }) => memory);
 
-/** How many words of the stacks and the heaps are not zero. With no call open, none may be. */
+const BLANK = Buffer.alloc(4096);
+
+/** How many blocks of the stacks and the heaps are not all zero. With no call open, none may be. */
 export function leftovers(): number {
   let count = 0;
   for (const { memory, __stack_low, __stack_high, __heap_base } of instances) {
-    const words = new Int32Array(memory.buffer);
-    const stack = words.subarray(__stack_low.value / 4, __stack_high.value / 4);
-    for (const region of [stack, words.subarray(__heap_base.value / 4)]) {
-      for (let at = 0; at < region.length; at++) if (region[at] !== 0) count++;
+    const bytes = Buffer.from(memory.buffer);
+    const stack = bytes.subarray(__stack_low.value, __stack_high.value);
+    for (const region of [stack, bytes.subarray(__heap_base.value)]) {
+      for (let at = 0; at < region.length; at += BLANK.length) {
+        const block = region.subarray(at, at + BLANK.length);
+        if (BLANK.compare(block, 0, block.length, 0, block.length) !== 0) count++;
+      }
     }
   }
   return count;
