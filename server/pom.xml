@@ -147,6 +147,15 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <fork>${surefire.forkNumber}</fork>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
       <!-- Puts the bill of materials into the jar, as Spring Boot's parent configures it. -->
       <plugin>
         <groupId>org.cyclonedx</groupId>

@@ -18,7 +18,10 @@ import org.opentest4j.TestAbortedException;
 /** Runs the C compiler and other programs for the tests of the kernel. */
 final class Tools {
   static final Path KERNEL = Path.of("src/main/c").toAbsolutePath();
-  static final Path OUTPUT = Path.of("target/kernel-tests").toAbsolutePath();
+
+  /** Two JVMs run the tests side by side, and each has a folder of its own. */
+  static final Path OUTPUT =
+      Path.of("target/kernel-tests", System.getProperty("fork", "1")).toAbsolutePath();
 
   private static final Set<String> REPORTED = ConcurrentHashMap.newKeySet();
 
