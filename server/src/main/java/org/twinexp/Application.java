@@ -10,6 +10,7 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
+import org.springframework.context.ApplicationContextException;
 import org.springframework.context.annotation.Bean;
 import org.springframework.util.unit.DataSize;
 import org.twinexp.backend.BackendChoice;
@@ -18,7 +19,7 @@ import org.twinexp.backend.UnavailableException;
 import org.twinexp.engine.Engine;
 import org.twinexp.engine.tables.CacheStatistics;
 import org.twinexp.engine.tables.KnownBase;
-import org.twinexp.http.wire.Rehearsal;
+import org.twinexp.http.Rehearsal;
 
 /** Starts a server, on the fastest back end that works here. */
 @SpringBootApplication(proxyBeanMethods = false)
@@ -31,7 +32,7 @@ public class Application {
   }
 
   @Bean
-  Engine engine(EngineProperties properties) throws IOException {
+  Engine engine(EngineProperties properties) {
     Duration warmUp = properties.warmUp();
     try {
       GmpBackend gmp = GmpBackend.load();
@@ -43,6 +44,8 @@ public class Application {
         // An engine of its own keeps the rehearsal out of the cache and the metrics.
         try (Engine understudy = new Engine(pick.backend(), gmp, properties.settings())) {
           LOG.info("Warmed up with {} requests", Rehearsal.run(understudy, warmUp));
+        } catch (IOException | ApplicationContextException e) {
+          LOG.warn("The warm-up failed, so the first requests will be slower", e);
         }
       }
       Engine engine = new Engine(pick.backend(), gmp, properties.settings());

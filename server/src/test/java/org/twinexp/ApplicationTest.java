@@ -3,7 +3,6 @@ package org.twinexp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -24,7 +23,7 @@ import org.twinexp.lanes.Timing;
 class ApplicationTest {
   @ParameterizedTest
   @ValueSource(strings = {"ifma", "fma", "gmp"})
-  void aNamedBackEndIsUsedOrTheReasonGiven(String name) throws IOException {
+  void aNamedBackEndIsUsedOrTheReasonGiven(String name) {
     try {
       BackendChoice.valueOf(name.toUpperCase(Locale.ROOT)).pick(RealBackend.gmp());
       assertThat(backend("backend=" + name)).isEqualTo(name);
@@ -35,7 +34,7 @@ class ApplicationTest {
   }
 
   @Test
-  void settingsReachTheEngine() throws IOException {
+  void settingsReachTheEngine() {
     assertThat(bind("constant-time=true").settings().timing()).isEqualTo(Timing.CONSTANT);
     String settings =
         "threads=3;cache.size=1MB;cache.bases[0].modulus=0xFFFF FFFB;cache.bases[0].base=2";
@@ -60,7 +59,7 @@ class ApplicationTest {
     assertThatThrownBy(() -> backend(settings)).hasMessageContaining(message);
   }
 
-  private static String backend(String settings) throws IOException {
+  private static String backend(String settings) {
     try (Engine engine = new Application().engine(bind(settings))) {
       return engine.backend();
     }

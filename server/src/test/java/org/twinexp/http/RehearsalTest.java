@@ -8,7 +8,6 @@ import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.twinexp.http.wire.Rehearsal;
 
 class RehearsalTest {
   @Test
@@ -27,9 +26,9 @@ class RehearsalTest {
         new ServerProcess(List.of("-Dtwinexp.access.moduli=65"), settings)) {
       URI metrics = URI.create("http://127.0.0.1:" + server.port() + "/actuator/prometheus");
 
-      assertThat(server.log()).contains("Warmed up with");
+      assertThat(server.log()).contains("Warmed up with").containsOnlyOnce("Tomcat started");
       assertThat(TestServer.send(HttpRequest.newBuilder(metrics)).text().lines())
-          .filteredOn(line -> line.matches("twinexp_(powers|cache|refusals).*"))
+          .filteredOn(line -> line.matches("twinexp_(powers|work|cache|refusals).*"))
           .isNotEmpty()
           .allMatch(line -> line.endsWith(" 0.0"));
     }
