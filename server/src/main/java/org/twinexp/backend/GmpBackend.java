@@ -54,10 +54,6 @@ public final class GmpBackend implements GeneralBackend {
     }
   }
 
-  public String version() {
-    return GmpLibrary.version();
-  }
-
   @Override
   public String name() {
     return "gmp";
@@ -65,7 +61,7 @@ public final class GmpBackend implements GeneralBackend {
 
   @Override
   public String toString() {
-    return name() + " (GMP " + version() + ")";
+    return name() + " (GMP " + GmpLibrary.version() + ")";
   }
 
   /** Schoolbook counts. Variable time allows Karatsuba, which saves a quarter of a product. */

@@ -1,2 +1,2 @@
-/** The two implementations of the lanes contract: the IFMA kernel and GMP. */
+/** The implementations of the lanes contract: the vector kernels and GMP. */
 package org.twinexp.backend;

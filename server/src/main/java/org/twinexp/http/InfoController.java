@@ -18,9 +18,6 @@ import org.twinexp.http.wire.Route;
 final class InfoController {
   static final String PATH = "/api/v1/info";
 
-  private static final List<String> ROUTES =
-      Stream.of(Route.values()).map(Route::lastName).toList();
-
   record Info(
       String version,
       String operator,
@@ -36,24 +33,13 @@ final class InfoController {
       double workSeconds,
       double secondsPerPower) {}
 
-  private final String version;
-  private final String operator;
-  private final Limits limits;
-  private final Calculator engine;
+  private final Info info;
 
   InfoController(
       @Value("${spring.application.version}") String version,
       Identity identity,
       Limits limits,
       Calculator engine) {
-    this.version = version;
-    operator = identity.orRandom();
-    this.limits = limits;
-    this.engine = engine;
-  }
-
-  @GetMapping(PATH)
-  ResponseEntity<Info> info() {
     PublishedLimits published =
         new PublishedLimits(
             limits.modulusBits(),
@@ -62,9 +48,15 @@ final class InfoController {
             limits.bodyBytes().toBytes(),
             limits.workSeconds(),
             engine.secondsPerPower());
+    List<String> routes = Stream.of(Route.values()).map(Route::lastName).toList();
+    info = new Info(version, identity.orRandom(), engine.backend(), published, routes);
+  }
+
+  @GetMapping(PATH)
+  ResponseEntity<Info> info() {
     return ResponseEntity.ok()
         .contentType(MediaType.APPLICATION_JSON)
         .cacheControl(CacheControl.noCache())
-        .body(new Info(version, operator, engine.backend(), published, ROUTES));
+        .body(info);
   }
 }

@@ -222,7 +222,7 @@ class BackendTest {
 
   @Test
   void jnaGmpAndTheLanesCallTheSameLibrary() {
-    assertThat(RealBackend.gmp().version()).matches("([6-9]|\\d\\d)\\..*");
+    assertThat(GmpLibrary.version()).matches("([6-9]|\\d\\d)\\..*");
     assertThat(Native.getNativeLibrary(LibGmp.class)).isSameAs(Native.getNativeLibrary(Mpn.class));
   }
 

@@ -51,12 +51,15 @@ final class Decoder {
   /** Opens documents under one set of limits. */
   static final class Factory {
     private final Limits limits;
+    private final Set<BigInteger> moduli;
     private final int mostTokenLength;
     private final JsonFactory json;
     private final CBORFactory cbor;
 
-    Factory(Limits limits) {
+    /** An empty set of moduli allows all. */
+    Factory(Limits limits, Set<BigInteger> moduli) {
       this.limits = limits;
+      this.moduli = moduli;
       // Leaves ample room for leading zeros and spaces.
       mostTokenLength = Math.max(limits.modulusBits(), limits.operandBits()) / 4 + 64 * 1024;
       StreamReadConstraints constraints =
@@ -81,7 +84,7 @@ final class Decoder {
           format == Format.JSON
               ? json.createParser(ObjectReadContext.empty(), body)
               : cbor.createParser(ObjectReadContext.empty(), meter)) {
-        Decoder decoder = new Decoder(parser, meter, limits, memory);
+        Decoder decoder = new Decoder(parser, meter, this, memory);
         if (decoder.next() == null) {
           throw Refusal.invalid("the body is empty");
         }
@@ -130,12 +133,14 @@ final class Decoder {
   private final JsonParser parser;
   private final TokenMeter meter;
   private final Limits limits;
+  private final Set<BigInteger> moduli;
   private final LongConsumer memory;
 
-  private Decoder(JsonParser parser, TokenMeter meter, Limits limits, LongConsumer memory) {
+  private Decoder(JsonParser parser, TokenMeter meter, Factory rules, LongConsumer memory) {
     this.parser = parser;
     this.meter = meter;
-    this.limits = limits;
+    this.limits = rules.limits;
+    this.moduli = rules.moduli;
     this.memory = memory;
   }
 
@@ -215,6 +220,9 @@ final class Decoder {
     BigInteger modulus = number(path, "modulusBits", limits.modulusBits());
     if (modulus.signum() < 1) {
       throw Refusal.invalid(path.get() + " must be at least 1");
+    }
+    if (!moduli.isEmpty() && !moduli.contains(modulus)) {
+      throw Refusal.invalid(path.get() + " is not one of the moduli that this server allows");
     }
     return modulus;
   }

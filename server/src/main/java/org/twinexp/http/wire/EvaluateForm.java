@@ -11,30 +11,22 @@ import org.twinexp.engine.IndexedTerm;
  * A request to {@code /api/v1/evaluate}. A term takes only a few bytes of the body, so terms are
  * counted as they are read, and each is charged the memory of one that is written out in full.
  */
-final class EvaluateForm implements RequestParser.Form {
-  private final RequestParser.Moduli moduli;
-  private @Nullable BigInteger modulus;
-  private @Nullable List<BigInteger> bases;
-  private @Nullable List<BigInteger> exponents;
+final class EvaluateForm extends V1Form {
   private @Nullable List<List<IndexedTerm>> outputs;
   private int terms;
 
-  EvaluateForm(RequestParser.Moduli moduli) {
-    this.moduli = moduli;
+  EvaluateForm() {
+    super(Route.EVALUATE);
   }
 
   @Override
   public void read(String name, Decoder decoder) {
-    switch (name) {
-      case "modulus" -> modulus = moduli.read(decoder, () -> name);
-      case "bases" -> bases = V1Form.operands(name, decoder);
-      case "exponents" -> exponents = V1Form.operands(name, decoder);
-      case "outputs" -> {
-        List<List<IndexedTerm>> list = new ArrayList<>();
-        decoder.list(() -> name, index -> list.add(output(index, decoder)));
-        outputs = list;
-      }
-      default -> decoder.skip();
+    if (name.equals("outputs")) {
+      List<List<IndexedTerm>> list = new ArrayList<>();
+      decoder.list(() -> name, index -> list.add(output(index, decoder)));
+      outputs = list;
+    } else {
+      super.read(name, decoder);
     }
   }
 
@@ -54,10 +46,10 @@ final class EvaluateForm implements RequestParser.Form {
 
   @Override
   public ParsedRequest finish() {
-    BigInteger m = V1Form.present(modulus, "modulus");
-    List<BigInteger> b = V1Form.present(bases, "bases");
-    List<BigInteger> e = V1Form.present(exponents, "exponents");
-    List<List<IndexedTerm>> o = V1Form.present(outputs, "outputs");
+    BigInteger m = present(modulus, "modulus");
+    List<BigInteger> b = present(bases, "bases");
+    List<BigInteger> e = present(exponents, "exponents");
+    List<List<IndexedTerm>> o = present(outputs, "outputs");
     // A base is held reduced and inverted, a term gives a factor, and an output a result.
     long bytes = (2L * b.size() + terms + o.size()) * RequestParser.residueBytes(m);
     for (int i = 0; i < o.size(); i++) {
@@ -74,7 +66,7 @@ final class EvaluateForm implements RequestParser.Form {
         terms,
         bytes,
         engine -> engine.evaluate(m, b, e, o),
-        results -> V1Form.results(m, results),
+        all -> results(m, all),
         V1Form::exponentPath);
   }
 

@@ -11,7 +11,7 @@ import org.twinexp.http.wire.Reply.Content;
 /** A request to {@code /api/modexp}, in the format of famodulus 1.1. A null counts as absent. */
 final class FamodulusForm implements RequestParser.Form {
   /** The operands of an item, or the defaults for all items. */
-  private final class Operands {
+  private static final class Operands {
     private @Nullable BigInteger modulus;
     private @Nullable BigInteger base;
     private @Nullable BigInteger exponent;
@@ -21,7 +21,7 @@ final class FamodulusForm implements RequestParser.Form {
         return;
       }
       switch (name) {
-        case "m" -> modulus = moduli.read(decoder, path);
+        case "m" -> modulus = decoder.modulus(path);
         case "b" -> base = decoder.operand(path);
         case "e" -> exponent = decoder.operand(path);
         default -> decoder.skip();
@@ -35,14 +35,9 @@ final class FamodulusForm implements RequestParser.Form {
     }
   }
 
-  private final RequestParser.Moduli moduli;
   private final Operands defaults = new Operands();
   private @Nullable List<Operands> items;
   private boolean brief = true;
-
-  FamodulusForm(RequestParser.Moduli moduli) {
-    this.moduli = moduli;
-  }
 
   @Override
   public void read(String name, Decoder decoder) {
@@ -66,10 +61,7 @@ final class FamodulusForm implements RequestParser.Form {
 
   @Override
   public ParsedRequest finish() {
-    List<Operands> given = items;
-    if (given == null) {
-      throw Refusal.invalid("modexps is missing");
-    }
+    List<Operands> given = V1Form.present(items, "modexps");
     List<Power> powers = new ArrayList<>(given.size());
     long resultBytes = 0;
     for (Operands item : given) {

@@ -31,7 +31,6 @@ public final class Refusal extends RuntimeException {
   }
 
   private final Reason reason;
-  private final String detail;
   private final long retryAfterSeconds;
 
   public Refusal(Reason reason, String detail) {
@@ -42,7 +41,6 @@ public final class Refusal extends RuntimeException {
     // No stack trace: under overload, refusing must be cheap.
     super(detail, null, false, false);
     this.reason = reason;
-    this.detail = detail;
     this.retryAfterSeconds = retryAfterSeconds;
   }
 
@@ -60,7 +58,7 @@ public final class Refusal extends RuntimeException {
   }
 
   public String detail() {
-    return detail;
+    return String.valueOf(getMessage());
   }
 
   /** Returns when to try again, or 0 if trying again will not help. */

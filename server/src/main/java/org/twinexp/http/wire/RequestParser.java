@@ -2,9 +2,7 @@ package org.twinexp.http.wire;
 
 import java.io.InputStream;
 import java.math.BigInteger;
-import java.util.Set;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 import org.twinexp.http.settings.Access;
 import org.twinexp.http.settings.Limits;
 
@@ -19,17 +17,10 @@ public final class RequestParser {
     ParsedRequest finish();
   }
 
-  /** Reads a modulus that this server allows. */
-  interface Moduli {
-    BigInteger read(Decoder decoder, Supplier<String> path);
-  }
-
   private final Decoder.Factory decoders;
-  private final Set<BigInteger> allowedModuli;
 
   public RequestParser(Limits limits, Access access) {
-    decoders = new Decoder.Factory(limits);
-    allowedModuli = access.allowedModuli(limits);
+    decoders = new Decoder.Factory(limits, access.allowedModuli(limits));
   }
 
   /**
@@ -40,9 +31,9 @@ public final class RequestParser {
   public ParsedRequest parse(Route route, Format format, InputStream body, LongConsumer memory) {
     Form form =
         switch (route) {
-          case BATCH, PRODUCT, FIXED_BASE -> new V1Form(route, this::modulus);
-          case EVALUATE -> new EvaluateForm(this::modulus);
-          case MODEXP -> new FamodulusForm(this::modulus);
+          case BATCH, PRODUCT, FIXED_BASE -> new V1Form(route);
+          case EVALUATE -> new EvaluateForm();
+          case MODEXP -> new FamodulusForm();
         };
     decoders.read(
         format,
@@ -55,13 +46,5 @@ public final class RequestParser {
   /** Returns the heap that a residue of this modulus takes. */
   static long residueBytes(BigInteger modulus) {
     return modulus.bitLength() / 8L + Decoder.NUMBER_OVERHEAD_BYTES;
-  }
-
-  private BigInteger modulus(Decoder decoder, Supplier<String> path) {
-    BigInteger modulus = decoder.modulus(path);
-    if (!allowedModuli.isEmpty() && !allowedModuli.contains(modulus)) {
-      throw Refusal.invalid(path.get() + " is not one of the moduli that this server allows");
-    }
-    return modulus;
   }
 }

@@ -9,24 +9,22 @@ import org.twinexp.engine.Calculator;
 import org.twinexp.engine.Job;
 import org.twinexp.http.wire.Reply.Content;
 
-/** A request for a batch, a product or a fixed base, and the parts that evaluate shares. */
-final class V1Form implements RequestParser.Form {
+/** A request for a batch, a product or a fixed base. One to evaluate has a field more. */
+sealed class V1Form implements RequestParser.Form permits EvaluateForm {
   private final Route route;
-  private final RequestParser.Moduli moduli;
-  private @Nullable BigInteger modulus;
   private @Nullable BigInteger base;
-  private @Nullable List<BigInteger> bases;
-  private @Nullable List<BigInteger> exponents;
+  @Nullable BigInteger modulus;
+  @Nullable List<BigInteger> bases;
+  @Nullable List<BigInteger> exponents;
 
-  V1Form(Route route, RequestParser.Moduli moduli) {
+  V1Form(Route route) {
     this.route = route;
-    this.moduli = moduli;
   }
 
   @Override
   public void read(String name, Decoder decoder) {
     if (name.equals("modulus")) {
-      modulus = moduli.read(decoder, () -> name);
+      modulus = decoder.modulus(() -> name);
     } else if (name.equals("exponents")) {
       exponents = operands(name, decoder);
     } else if (name.equals("bases") && route != Route.FIXED_BASE) {
@@ -94,7 +92,7 @@ final class V1Form implements RequestParser.Form {
     return "exponents[" + index + "]";
   }
 
-  static List<BigInteger> operands(String name, Decoder decoder) {
+  private static List<BigInteger> operands(String name, Decoder decoder) {
     List<BigInteger> operands = new ArrayList<>();
     decoder.list(
         () -> name, index -> operands.add(decoder.operand(() -> name + "[" + index + "]")));
