@@ -9,12 +9,18 @@ import static org.twinexp.bench.Markdown.time;
 import com.squareup.jnagmp.Gmp;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.twinexp.bench.PinnedServer.Request;
+import org.twinexp.http.ServerProcess;
 import org.twinexp.lanes.Numbers;
 
 /** Measures real servers over HTTP with JSON. Each round times the baseline, then the server. */
@@ -74,39 +80,66 @@ final class HttpReport {
     }
   }
 
-  /** Each round starts a server, and compares its first requests with the median of later ones. */
-  void start() throws Exception {
-    table("After the start, " + SIZE, "Request of 32", "First", "Warm", "First / warm", "Range");
-    Workload few = work.first(32);
-    List<Request> requests = List.of(Request.batch(few), Request.product(few));
-    double[][] first = new double[requests.size()][rounds];
-    double[][] warm = new double[requests.size()][rounds];
-    double[] startSeconds = new double[rounds];
+  /**
+   * Compares a new server's first requests with the median of later ones. This build takes turns
+   * with any jars of others.
+   */
+  void start(List<String> jars) throws Exception {
+    table(
+        "After the start, " + SIZE,
+        "Server",
+        "Ready after",
+        "First batch of 32",
+        "Warm",
+        "First product of 32",
+        "Warm");
+    Map<String, List<String>> programs = new LinkedHashMap<>();
+    programs.put("this build", ServerProcess.THIS_BUILD);
+    jars.forEach(jar -> programs.put(jar, List.of("-jar", jar)));
     try (PinnedServer other = new PinnedServer(2, backend)) {
       // The benchmark's own HTTP client must not be what is cold.
       warmRequestPath(other);
     }
+    Map<String, List<double[]>> starts = new LinkedHashMap<>();
     for (int round = 0; round < rounds; round++) {
-      long started = System.nanoTime();
-      try (PinnedServer server = new PinnedServer(2, backend)) {
-        server.awaitReady();
-        startSeconds[round] = (System.nanoTime() - started) * 1e-9;
-        for (int i = 0; i < requests.size(); i++) {
-          first[i][round] = server.time(requests.get(i));
-        }
-        warmRequestPath(server);
-        for (int i = 0; i < requests.size(); i++) {
-          double[] later = new double[21];
-          for (int again = 0; again < later.length; again++) {
-            later[again] = server.time(requests.get(i));
-          }
-          warm[i][round] = median(later);
-        }
+      for (var program : programs.entrySet()) {
+        starts
+            .computeIfAbsent(program.getKey(), name -> new ArrayList<>())
+            .add(startOnce(program.getValue()));
       }
     }
-    print("Batch", Comparison.of(first[0], warm[0]));
-    print("Product", Comparison.of(first[1], warm[1]));
-    System.out.println("\nReady after " + time(median(startSeconds)) + ".");
+    starts.forEach(
+        (name, all) -> {
+          Stream<String> medians =
+              IntStream.range(0, all.get(0).length)
+                  .mapToObj(i -> time(median(all.stream().mapToDouble(s -> s[i]).toArray())));
+          row(Stream.concat(Stream.of(name), medians).toArray(String[]::new));
+        });
+  }
+
+  /** Returns the seconds for each column of the table. */
+  private double[] startOnce(List<String> program) throws IOException, InterruptedException {
+    Request batch = Request.batch(work.first(32));
+    Request product = Request.product(work.first(32));
+    long started = System.nanoTime();
+    try (PinnedServer server = new PinnedServer(program, 2, backend)) {
+      server.awaitReady();
+      double ready = (System.nanoTime() - started) * 1e-9;
+      double firstBatch = server.time(batch);
+      double firstProduct = server.time(product);
+      warmRequestPath(server);
+      return new double[] {
+        ready, firstBatch, warm(server, batch), firstProduct, warm(server, product)
+      };
+    }
+  }
+
+  private static double warm(PinnedServer server, Request request) throws IOException {
+    double[] times = new double[21];
+    for (int i = 0; i < times.length; i++) {
+      times[i] = server.time(request);
+    }
+    return median(times);
   }
 
   void scaling() throws Exception {

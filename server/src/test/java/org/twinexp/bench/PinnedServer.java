@@ -53,6 +53,11 @@ final class PinnedServer implements AutoCloseable {
 
   PinnedServer(int cores, String backend, String... settings)
       throws IOException, InterruptedException {
+    this(ServerProcess.THIS_BUILD, cores, backend, settings);
+  }
+
+  PinnedServer(List<String> program, int cores, String backend, String... settings)
+      throws IOException, InterruptedException {
     List<String> all = new ArrayList<>(List.of(settings));
     all.addAll(List.of("twinexp.backend=" + backend, "twinexp.limits.work-seconds=600"));
     // A heap that is all resident from the start leaves native memory as the only thing to grow.
@@ -60,6 +65,7 @@ final class PinnedServer implements AutoCloseable {
         new ServerProcess(
             List.of(
                 "-XX:ActiveProcessorCount=" + cores, "-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch"),
+            program,
             all.toArray(String[]::new));
     String pid = String.valueOf(server.process().pid());
     Process pin = new ProcessBuilder("taskset", "-a", "-p", "-c", "0-" + (cores - 1), pid).start();

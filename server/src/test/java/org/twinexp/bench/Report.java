@@ -13,7 +13,7 @@ import org.twinexp.backend.UnavailableException;
  * Prints the engine's figures for each back end that this machine can run.
  *
  * <p>Arguments: {@code --full}, the back ends and the sections to run; all of them if none is
- * named. The section {@code capacity} also measures any jars that are named.
+ * named. The sections {@code start} and {@code capacity} also measure any jars that are named.
  */
 public final class Report {
   private static final List<String> SECTIONS =
@@ -46,7 +46,7 @@ public final class Report {
         switch (section) {
           case "kernel" -> new KernelReport(backend.get()).print();
           case "http" -> http.speed();
-          case "start" -> http.start();
+          case "start" -> http.start(jars);
           case "scaling" -> http.scaling();
           case "grid" -> {
             jmh.batch();

@@ -13,6 +13,9 @@ import org.twinexp.Application;
 
 /** A server in a process of its own, on a free loopback port. */
 public final class ServerProcess implements AutoCloseable {
+  public static final List<String> THIS_BUILD =
+      List.of("-cp", System.getProperty("java.class.path"), Application.class.getName());
+
   private static final Pattern STARTED = Pattern.compile("Tomcat started on port (\\d+)");
 
   private final Path log = Files.createTempFile("twinexp", ".log");
@@ -20,10 +23,7 @@ public final class ServerProcess implements AutoCloseable {
   private final int port;
 
   public ServerProcess(List<String> jvmOptions, String... settings) throws IOException {
-    this(
-        jvmOptions,
-        List.of("-cp", System.getProperty("java.class.path"), Application.class.getName()),
-        settings);
+    this(jvmOptions, THIS_BUILD, settings);
   }
 
   /** Starts the program that these arguments of {@code java} name, such as a released jar. */
