@@ -55,8 +55,11 @@ const SHAPES = {
   },
 } satisfies Record<string, Shape>;
 
-/** One call in each way, on the same numbers and after `prepare`. Throws unless all agree. */
-async function race({ group: name, shape, n, ...options }: Case, ways: Way[]) {
+/**
+ * One call in each way, on the same numbers and after `prepare`. Throws unless all agree. The caller
+ * varies which comes `first`, since the servers stay busy for a moment after their turn.
+ */
+async function race({ group: name, shape, n, ...options }: Case, ways: Way[], first: number) {
   const group = groups[name];
   const bound = options.exponentBits ? 1n << BigInt(options.exponentBits) : group.q;
   const numbers = {
@@ -66,7 +69,9 @@ async function race({ group: name, shape, n, ...options }: Case, ways: Way[]) {
   };
   const results = new Set<string>();
   const runs = [];
-  for (const way of ways) {
+  for (const turn of ways.keys()) {
+    const index = (first + turn) % ways.length;
+    const way = ways[index] as Way;
     const client: Client = (way.servers.length > 0 ? createClient : createLocal)({ ...way, group });
     const usesMasks =
       options.secret === 'both' || (options.secret === 'base' && way.servers.length === 1);
@@ -80,13 +85,13 @@ async function race({ group: name, shape, n, ...options }: Case, ways: Way[]) {
     );
     results.add(String(run.value));
     const { blindingMs, checkingMs, requests, bytesSent, bytesReceived } = statistics;
-    runs.push({
+    runs[index] = {
       ms: run.ms,
       stallMs,
       requests,
       clientMs: blindingMs + checkingMs,
       bytes: bytesSent + bytesReceived,
-    });
+    };
   }
   if (results.size > 1) throw new Error('The results differ.');
   return runs;

@@ -78,8 +78,12 @@ async function lineFor(page, spec, servers, runs) {
   ];
   /** @type {Awaited<ReturnType<Window['race']>>[]} */
   const races = [];
-  while (races.length < runs)
-    races.push(await page.evaluate((given) => window.race(given.spec, given.ways), { spec, ways }));
+  for (let first = 0; first < runs; first++) {
+    const given = { spec, ways, first };
+    races.push(
+      await page.evaluate(({ spec, ways, first }) => window.race(spec, ways, first), given),
+    );
+  }
   /** @param {number} way */
   const figures = (way) => medians(races.flatMap((race) => race[way] ?? []));
   const [alone, outsourced, chosen] = [figures(0), figures(1), figures(2)];
