@@ -33,8 +33,8 @@ export interface Table {
   readonly inverse: Base;
 }
 
-/** Getting and checking one entry costs about as much as so many squarings. */
-const ENTRY_COST = 30;
+/** An entry costs a phone so many squarings: half to check it, and half in time on a mobile link. */
+const ENTRY_COST = 60;
 
 /** d digits leave 1/d of the squarings, and cost d entries. The sum is least where both are equal. */
 export function digitsFor(bits: number): Digits {

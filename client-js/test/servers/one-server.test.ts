@@ -5,8 +5,8 @@ import { expect, inject, test } from 'vitest';
 import { type CallOptions, createClient, createLocal, groups } from '../../src/index.js';
 import { anyBase, anyExponent } from '../support/combinations.js';
 import { draftsAsOracle } from '../support/formulas.js';
-import { call, oracle, type Route } from '../support/oracle.js';
-import { takeAllHelp } from '../support/spies.js';
+import { call, oracle, type Route, range } from '../support/oracle.js';
+import { statisticsOf, takeAllHelp } from '../support/spies.js';
 
 const group = groups.modp2048;
 const cases: [Route, number, CallOptions][] = [
@@ -41,6 +41,16 @@ test.each(cases)('%s of %i, %o', async (route, count, options) => {
     expect(results).toEqual(oracle({ route, modulus: group.p, bases, exponents }));
     expect(requests).toBeGreaterThan(0);
   }
+});
+
+test('a secret exponent of 3072 bits puts about nine numbers on the link', async () => {
+  takeAllHelp();
+  const client = createClient({ servers: inject('servers').slice(0, 1), group: groups.modp3072 });
+  const bases = range(16, 2);
+  const { bytesSent, bytesReceived } = await statisticsOf((hooks) =>
+    client.batchExp(bases, bases, { secret: 'exponent', ...hooks }),
+  );
+  expect(Math.floor((bytesSent + bytesReceived) / bases.length / 384)).toBe(9);
 });
 
 test.each(['verify', 'none'] as const)(
