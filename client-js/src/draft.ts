@@ -13,7 +13,7 @@ import {
 import type { Steps } from './core/steps.js';
 import type { Draft } from './core/types.js';
 import { Call, type Workplace } from './executors/call.js';
-import type { Executor, Wishes } from './executors/executor.js';
+import type { Ahead, Executor, Wishes } from './executors/executor.js';
 import { here } from './executors/here.js';
 import { type Flat, ONE, timesFactors } from './formulas/flatten.js';
 import { type Node, type NumberNode, nodeOf } from './formulas/formula.js';
@@ -39,9 +39,9 @@ export async function makeDraft<T>(formulas: Formulas<T>, call: Call): Promise<D
   const { executor } = workplace;
   const [powers, bare] = [phasesOf(flat.powers), phasesOf(flat.bare)];
   const isWorthSending = !isCheap(powers.late, call.calculator.modulus);
-  const { results, masks } = isWorthSending
+  const { results, masks, forecast }: Ahead = isWorthSending
     ? await executor.draft(powers, wishes, call)
-    : { results: await executor.run(formulasOf(powers.early), wishes, call), masks: undefined };
+    : { results: await executor.run(formulasOf(powers.early), wishes, call) };
   const early = await call.run('checkingMs', timesFactors(results, bare.early, call.calculator));
   const isHidden = masks !== undefined || exposedBases(powers.late).length === 0;
   const { hasLostTrust } = call.faults;
@@ -50,11 +50,12 @@ export async function makeDraft<T>(formulas: Formulas<T>, call: Call): Promise<D
     const { calculator } = completion;
     // For the rules on liars, a draft and its completion are one call.
     completion.faults.hasLostTrust = hasLostTrust;
+    if (forecast) completion.statistics.forecast = forecast;
     const values = await completion.run('blindingMs', operands.resolve(given));
     let late = await completion.run('blindingMs', withValues(powers.late, values));
     if (masks) late = await completion.run('blindingMs', maskLate(late, masks, calculator));
     const chosen = isWorthSending && isHidden ? executor : here;
-    const powered = await chosen.run(formulasOf(late), wishes, completion);
+    const powered = await chosen.run(formulasOf(late), { ...wishes, forecast }, completion);
 
     const factors = joined(
       late.map(({ length }, i) =>

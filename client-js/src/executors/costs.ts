@@ -4,6 +4,7 @@
 import type { Calculator } from '../core/calculator.js';
 import { formulasOf, type Job, type Product, secretBase, unsignedSecret } from '../core/job.js';
 import type { Steps } from '../core/steps.js';
+import type { Statistics } from '../core/types.js';
 import { maskLate } from '../protocols/ahead.js';
 import { exposedBases, type Mask, type MaskGroup } from '../protocols/masks.js';
 import type { Planner } from '../protocols/plan.js';
@@ -40,7 +41,11 @@ export function* quickestOf<Kind extends Way>(
   }
   const [{ way, ms } = { ms: leastMs }] = priced.sort((left, right) => left.ms - right.ms);
   statistics.forecast = { localMs, outsourcedMs: ms };
-  return ms < localMs ? way : undefined;
+  return favoursServers(statistics.forecast) ? way : undefined;
+}
+
+export function favoursServers(forecast: NonNullable<Statistics['forecast']>): boolean {
+  return forecast.outsourcedMs < forecast.localMs;
 }
 
 export function standInMasks(count: number): Mask[] {

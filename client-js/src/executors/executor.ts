@@ -1,5 +1,5 @@
 import type { Job } from '../core/job.js';
-import type { Check, Secret } from '../core/types.js';
+import type { Check, Secret, Statistics } from '../core/types.js';
 import type { LateMasks, Phases } from '../protocols/ahead.js';
 import type { Call } from './call.js';
 
@@ -7,6 +7,8 @@ import type { Call } from './call.js';
 export interface Wishes {
   readonly check: Check;
   readonly baseInSubgroup: boolean;
+  /** A completion goes by its draft's, so that the voter does not wait for the cost model. */
+  readonly forecast?: Statistics['forecast'];
 }
 
 /** What a call asks for, whatever its size. */
@@ -21,6 +23,8 @@ export interface Ahead {
   readonly results: bigint[];
   /** Absent where no late term has a secret base, or those terms are to stay here. */
   readonly masks?: LateMasks | undefined;
+  /** For the late terms, where it settles their way. */
+  readonly forecast?: Statistics['forecast'];
 }
 
 /** Where jobs run: here, on one server, or split among several. */

@@ -28,8 +28,10 @@ export class Fallback implements Executor {
   }
 
   run(job: Job, wishes: Wishes, call: Call): Promise<bigint[]> {
-    const localMs = call.calculator.estimate(job.products);
-    return this.either(call, localMs, (executor) => executor.run(job, wishes, call));
+    function* localMs() {
+      return wishes.forecast?.localMs ?? (yield* call.calculator.estimate(job.products));
+    }
+    return this.either(call, localMs(), (executor) => executor.run(job, wishes, call));
   }
 
   /** Without the servers there are no masks, so the late terms would be local work too. */

@@ -21,7 +21,7 @@ import {
 import { followedBy, locally, type Planner } from '../protocols/plan.js';
 import { shortestSplit } from '../protocols/splits.js';
 import type { Call } from './call.js';
-import { standInForLate, standInMasks, type Way } from './costs.js';
+import { favoursServers, standInForLate, standInMasks, type Way } from './costs.js';
 import type { Ahead, Demand, Executor, Wishes } from './executor.js';
 import { computeHere } from './here.js';
 import { MaskStore } from './mask-store.js';
@@ -60,22 +60,34 @@ export class Split implements Executor {
     }
   }
 
-  async run(job: Job, { check }: Wishes, call: Call): Promise<bigint[]> {
+  async run(job: Job, { check, forecast }: Wishes, call: Call): Promise<bigint[]> {
     const { servers } = this;
     const ways = () => this.waysFor(job, check);
-    const isSlower = servers.pace && !(await servers.quickestNow(ways, job.products, call));
-    return isSlower ? computeHere(job, call) : this.send(job, check, call);
+    const isSent = forecast
+      ? favoursServers(forecast)
+      : !servers.pace || (await servers.quickestNow(ways, job.products, call));
+    return isSent ? this.send(job, check, call) : computeHere(job, call);
   }
 
+  /** A draft that will be completed locally needs no masks. Its round may change the forecast. */
   async draft(phases: Phases, wishes: Wishes, call: Call): Promise<Ahead> {
+    const forecast = await this.forecastLate(phases, wishes, call);
+    if (forecast && !favoursServers(forecast))
+      return { results: await this.run(formulasOf(phases.early), wishes, call), forecast };
+    const ahead = await this.draftForSending(phases, wishes, call);
+    await this.servers.greetUnlessAsked(call);
+    return { ...ahead, forecast: await this.forecastLate(phases, wishes, call) };
+  }
+
+  async prepare(masks: number, call: Call): Promise<void> {
+    await this.servers.greet(call);
+    await this.store.topUp(masks, (count) => this.makeMasks(count, 'grid', call, 1), call.signal);
+  }
+
+  private async draftForSending(phases: Phases, wishes: Wishes, call: Call): Promise<Ahead> {
     const { check } = wishes;
     const count = exposedBases(phases.late).length;
-    const willSend = await this.wouldSendLate(phases, check, call);
-    if (count === 0 || !willSend) {
-      const results = await this.run(formulasOf(phases.early), wishes, call);
-      if (willSend) await this.servers.greetUnlessAsked(call);
-      return { results };
-    }
+    if (count === 0) return { results: await this.run(formulasOf(phases.early), wishes, call) };
     const group = this.requireMaskGroup();
     if (check !== 'verify') {
       const masks = { group, masks: await this.takeMasks(count, 'formulas', call) };
@@ -91,11 +103,6 @@ export class Split implements Executor {
     const results = await this.send(formulasOf([...early, ...job.products]), check, call);
     const masks = await call.run('checkingMs', pairUp(logarithms, results.splice(early.length)));
     return { results, masks: { group, masks } };
-  }
-
-  async prepare(masks: number, call: Call): Promise<void> {
-    await this.servers.greet(call);
-    await this.store.topUp(masks, (count) => this.makeMasks(count, 'grid', call, 1), call.signal);
   }
 
   private async send(whole: Job, check: Check, call: Call): Promise<bigint[]> {
@@ -165,11 +172,12 @@ export class Split implements Executor {
     ];
   }
 
-  /** A draft that will be completed locally needs no masks. */
-  private async wouldSendLate({ late }: Phases, check: Check, call: Call): Promise<boolean> {
-    if (!this.servers.pace) return true;
+  /** A client that always outsources has none. */
+  private async forecastLate({ late }: Phases, { check }: Wishes, call: Call) {
+    if (!this.servers.pace) return undefined;
     const job = await call.run('blindingMs', standInForLate(late, this.maskGroup, call.calculator));
-    return !!(await this.servers.quickest(() => this.waysFor(job, check), late, call));
+    await this.servers.quickest(() => this.waysFor(job, check), late, call);
+    return call.statistics.forecast;
   }
 
   private requireMaskGroup(): MaskGroup {

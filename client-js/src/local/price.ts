@@ -5,6 +5,8 @@ import { Workspace } from './workspace.js';
 /** Some browsers' clocks tick once a millisecond. */
 const SAMPLE_MS = 1;
 const SAMPLES = 3;
+/** A device's speed varies by the millisecond, so a price rests on the last few measurements. */
+const KEPT_SAMPLES = 3 * SAMPLES;
 /** Ends a sample under a clock that stands still. */
 const MOST_STEPS = 32;
 /** An engine optimises code that has run for a while, so the first prices are soon taken again. */
@@ -14,7 +16,7 @@ const LONGEST_LIFE_MS = 1000;
 /** What one multiplication takes on this device, timed on public numbers. */
 export class Price {
   private readonly arithmetic: Arithmetic;
-  private milliseconds = 0;
+  private samples: number[] = [];
   private expiry = -Infinity;
   private life = FIRST_LIFE_MS;
 
@@ -26,11 +28,12 @@ export class Price {
     return performance.now() >= this.expiry;
   }
 
+  /** The median. The quickest sample would flatter a device that is often held up. */
   get current(): number {
-    return this.milliseconds;
+    return [...this.samples].sort((left, right) => left - right)[this.samples.length >> 1];
   }
 
-  /** Takes the quickest of a few samples, since a pause can only lengthen one. Costs about 4 ms. */
+  /** Costs about 4 ms. */
   *measure(lanes: Lanes): Steps<void> {
     const { modulus } = this.arithmetic;
     const space = new Workspace(this.arithmetic, lanes);
@@ -38,7 +41,6 @@ export class Price {
     lanes.load(factor, [(5n * modulus) / 7n]);
     lanes.copy(product, factor);
 
-    let least = Infinity;
     for (let sample = 0; sample < SAMPLES; sample++) {
       let [elapsed, count] = [0, 0];
       for (let step = 0; step < MOST_STEPS && elapsed < SAMPLE_MS; step++) {
@@ -47,9 +49,8 @@ export class Price {
         elapsed += performance.now() - start;
         yield;
       }
-      least = Math.min(least, Math.max(elapsed, SAMPLE_MS) / count);
+      this.samples = [...this.samples, Math.max(elapsed, SAMPLE_MS) / count].slice(-KEPT_SAMPLES);
     }
-    this.milliseconds = least;
     this.expiry = performance.now() + this.life;
     this.life = Math.min(2 * this.life, LONGEST_LIFE_MS);
   }

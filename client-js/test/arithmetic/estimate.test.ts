@@ -64,6 +64,17 @@ test('the price is timed seldom, and follows a device that slows down', () => {
   expect(estimate(engine, jobs['a ballot']) / before).toBeCloseTo(4, 0);
 });
 
+test('one quick moment does not move the price', () => {
+  const engine = new LocalEngine(p, 'wasm');
+  const estimateLater = () => {
+    clock.now += 1000;
+    return estimate(engine, jobs['a ballot']);
+  };
+  const [, before] = [estimateLater(), estimateLater()];
+  clock.price /= 4;
+  expect(estimateLater() / before).toBeCloseTo(1, 1);
+});
+
 test('a clock that stands still gives an estimate all the same', () => {
   clock.price = 0;
   const milliseconds = estimate(new LocalEngine(p, 'wasm'), jobs['a ballot']);

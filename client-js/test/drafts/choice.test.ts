@@ -5,6 +5,7 @@ import * as blame from '../../src/checks/blame.js';
 import { runAtOnce } from '../../src/core/steps.js';
 import { type ClientOptions, groups, later, secret, visible } from '../../src/index.js';
 import { LocalEngine } from '../../src/local/engine.js';
+import { Price } from '../../src/local/price.js';
 import * as masks from '../../src/protocols/masks.js';
 import { smallFactorGroup } from '../support/groups.js';
 import { withMocks } from '../support/mock.js';
@@ -145,3 +146,32 @@ test.each([FAST, SLOW])(
     expect(first.received).toHaveLength(batchMs === FAST ? 0 : 2);
   },
 );
+
+describe('a completion goes by the forecast at the end of its draft', () => {
+  async function completion(batchMs: number, delayMs = 0) {
+    const { client, first } = await withDevice(batchMs);
+    first.respond = (_, answer) => setTimeout(answer, delayMs);
+    const [xs, k] = [range(16).map(() => later()), secret(5n)];
+    const draft = await client.draft(xs.map((x) => x.pow(k)));
+    const pricing = vi.spyOn(Price.prototype, 'current', 'get').mockClear();
+    const statistics = await statisticsOf((hooks) =>
+      draft.complete(
+        xs.map((x) => [x, 2n]),
+        hooks,
+      ),
+    );
+    expect(pricing).not.toHaveBeenCalled();
+    return statistics;
+  }
+
+  test.each([FAST, SLOW])('and reports it: %f', async (batchMs) => {
+    const { forecast, requests } = await completion(batchMs);
+    const isSent = batchMs === SLOW;
+    expect([forecast!.outsourcedMs < forecast!.localMs, requests > 0]).toEqual([isSent, isSent]);
+  });
+
+  test('which knows how slow the round before the vote was', async () => {
+    const [quick, slow] = [await completion(SLOW), await completion(SLOW, 700)];
+    expect(slow.forecast!.outsourcedMs).toBeGreaterThan(quick.forecast!.outsourcedMs);
+  });
+});
