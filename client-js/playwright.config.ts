@@ -10,7 +10,7 @@ export default defineConfig({
   testDir: 'test/browser',
   globalSetup: './test/browser/start.ts',
   timeout: 180_000,
-  workers: 1,
+  workers: 2,
   reporter: 'list',
   projects: [project('chromium', chromiumOptions()), project('firefox', firefoxOptions())],
 });
