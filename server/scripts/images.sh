@@ -61,7 +61,7 @@ containers="$containers $container"
 buildah run --isolation chroot --env SERVER_ADDRESS=127.0.0.1 --env SERVER_PORT="$port" \
   "$container" -- $(setting server '{{range .Docker.Config.Entrypoint}}{{.}} {{end}}') &
 running=$!
-ask "$url/api/v1/info"
+ask "$url/readyz"
 answer=$(ask "$url/api/v1/batch" -H 'Content-Type: application/json' \
   -d '{"modulus":"65","bases":["2","3"],"exponents":["a","-1"]}')
 [ "$answer" = '{"results":["e","22"]}' ]
