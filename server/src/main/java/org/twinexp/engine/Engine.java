@@ -31,7 +31,7 @@ import org.twinexp.lanes.GeneralBackend;
  * <p>Each route writes its request as terms. The {@link Planner} makes a plan of them, and the
  * {@link Scheduler} runs its tasks.
  *
- * <p>The caller checks the operands and bounds their size: GMP aborts if it cannot allocate.
+ * <p>The caller bounds the size of the operands: GMP ends the process if it cannot allocate.
  */
 public final class Engine implements Calculator, AutoCloseable {
   private static final int REFERENCE_BITS = 3072;
@@ -142,6 +142,9 @@ public final class Engine implements Calculator, AutoCloseable {
       List<BigInteger> bases,
       List<BigInteger> exponents,
       IntUnaryOperator output) {
+    if (bases.size() != exponents.size()) {
+      throw new IllegalArgumentException("there must be as many bases as exponents");
+    }
     IntFunction<Term> term =
         i -> new Term(output.applyAsInt(i), new Base(modulus, bases.get(i)), exponents.get(i), i);
     return IntStream.range(0, bases.size()).mapToObj(term).toList();

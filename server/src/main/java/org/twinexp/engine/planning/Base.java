@@ -15,6 +15,9 @@ public final class Base {
   private @Nullable BigInteger inverse;
 
   public Base(BigInteger modulus, BigInteger given) {
+    if (modulus.signum() <= 0) {
+      throw new IllegalArgumentException("the modulus must be at least 1");
+    }
     this.modulus = modulus;
     this.given = given;
   }

@@ -32,10 +32,6 @@ public final class Scheduler implements AutoCloseable {
   /** Tasks that have given way keep their memory, so a thread holds at most this many. */
   private static final int MAX_DEPTH = 3;
 
-  /** One serves all jobs, since a large job may have thousands of tasks to fail. */
-  @SuppressWarnings("StaticAssignmentOfThrowable")
-  private static final CompletionException STOPPED = new CompletionException("job stopped", null);
-
   private final List<Worker> workers = new ArrayList<>();
   private final AtomicInteger runningTasks = new AtomicInteger();
 
@@ -242,8 +238,22 @@ public final class Scheduler implements AutoCloseable {
 
     private void requireRunning() {
       if (outcome.isDone()) {
-        throw STOPPED;
+        throw new Stopped();
       }
+    }
+  }
+
+  /** Carries no stack trace, since a large job may have thousands of tasks to fail. */
+  private static final class Stopped extends CompletionException {
+    private static final long serialVersionUID = 1;
+
+    Stopped() {
+      super("the job was stopped");
+    }
+
+    @Override
+    public synchronized Throwable fillInStackTrace() {
+      return this;
     }
   }
 

@@ -31,6 +31,7 @@ public final class Refusal extends RuntimeException {
   }
 
   private final Reason reason;
+  private final String detail;
   private final long retryAfterSeconds;
 
   public Refusal(Reason reason, String detail) {
@@ -41,6 +42,7 @@ public final class Refusal extends RuntimeException {
     // No stack trace: under overload, refusing must be cheap.
     super(detail, null, false, false);
     this.reason = reason;
+    this.detail = detail;
     this.retryAfterSeconds = retryAfterSeconds;
   }
 
@@ -58,7 +60,7 @@ public final class Refusal extends RuntimeException {
   }
 
   public String detail() {
-    return String.valueOf(getMessage());
+    return detail;
   }
 
   /** Returns when to try again, or 0 if trying again will not help. */

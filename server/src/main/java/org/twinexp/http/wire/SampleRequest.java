@@ -11,15 +11,20 @@ import tools.jackson.core.JsonGenerator;
 /** A made-up request. Most are short, so that their time goes to Java and not to the kernel. */
 public record SampleRequest(String path, String mediaType, ByteArrayOutputStream body) {
   private static final BigInteger PRIME = BigInteger.TWO.pow(512).subtract(BigInteger.valueOf(569));
-  private static final int LONG_COUNT = 32;
+
+  private record Size(BigInteger modulus, int count) {}
 
   /** Long numbers take branches of their own, and meeting a new branch undoes a compilation. */
+  private static final List<Size> SIZES =
+      List.of(
+          new Size(PRIME, 2), new Size(PRIME, 32), new Size(PRIME, 48), new Size(PRIME.pow(6), 32));
+
   public static List<SampleRequest> ofEveryKind() {
     List<SampleRequest> requests = new ArrayList<>();
-    for (int count : new int[] {2, 24, 48, LONG_COUNT}) {
+    for (Size size : SIZES) {
       for (Format format : Format.values()) {
         var body = new ByteArrayOutputStream();
-        write(new Encoder(format, body), count == LONG_COUNT ? PRIME.pow(6) : PRIME, count);
+        write(new Encoder(format, body), size.modulus(), size.count());
         for (Route route : EnumSet.complementOf(EnumSet.of(Route.MODEXP))) {
           requests.add(new SampleRequest("/api/v1/" + route.lastName(), format.mediaType, body));
         }
