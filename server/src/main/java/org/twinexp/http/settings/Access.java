@@ -8,7 +8,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** Who may ask, and for what. */
-@ConfigurationProperties(prefix = "twinexp.access", ignoreUnknownFields = false)
+@ConfigurationProperties("twinexp.access")
 public record Access(
     @DefaultValue("*") List<String> origins,
     @DefaultValue List<String> moduli,

@@ -8,7 +8,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** What one client may use, in seconds of one core. */
-@ConfigurationProperties(prefix = "twinexp.budget", ignoreUnknownFields = false)
+@ConfigurationProperties("twinexp.budget")
 public record Budget(
     @DefaultValue("30") double secondsPerMinute,
     @Nullable Double burstSeconds,

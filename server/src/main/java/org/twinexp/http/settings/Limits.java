@@ -7,7 +7,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
 /** What one request may ask for. */
-@ConfigurationProperties(prefix = "twinexp.limits", ignoreUnknownFields = false)
+@ConfigurationProperties("twinexp.limits")
 public record Limits(
     @DefaultValue("16384") int modulusBits,
     @DefaultValue("32768") int operandBits,

@@ -9,7 +9,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
 /** What all requests together may hold. */
-@ConfigurationProperties(prefix = "twinexp.queue", ignoreUnknownFields = false)
+@ConfigurationProperties("twinexp.queue")
 public record Queue(@DefaultValue("20s") Duration maxWait, @Nullable DataSize maxBytes) {
   public Queue {
     require(!maxWait.isNegative(), "queue.max-wait must not be negative");

@@ -35,9 +35,8 @@ final class SettingNames {
   SettingNames(List<Class<?>> groups) {
     for (Class<?> group : groups) {
       ConfigurationProperties names = group.getAnnotation(ConfigurationProperties.class);
-      String prefix = names == null ? "" : names.prefix() + names.value();
-      if (prefix.startsWith(PREFIX)) {
-        add(prefix, ResolvableType.forClass(group));
+      if (names != null && names.value().startsWith(PREFIX)) {
+        add(names.value(), ResolvableType.forClass(group));
       }
     }
   }

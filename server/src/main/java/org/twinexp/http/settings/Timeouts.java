@@ -8,7 +8,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
 /** How long a request may take. */
-@ConfigurationProperties(prefix = "twinexp.timeouts", ignoreUnknownFields = false)
+@ConfigurationProperties("twinexp.timeouts")
 public record Timeouts(
     @DefaultValue("120s") Duration work,
     @DefaultValue("10s") Duration stall,

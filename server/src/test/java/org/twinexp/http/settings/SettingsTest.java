@@ -36,7 +36,6 @@ class SettingsTest {
     "twinexp.limits.modulus-bits, 0",
     "twinexp.limits.operand-bits, 2000000",
     "twinexp.limits.items, -1",
-    "twinexp.limits.itemz, 5",
     "twinexp.limits.body-bytes, lots",
     "twinexp.limits.work-seconds, NaN",
     "twinexp.queue.max-wait, -1s",

@@ -1,6 +1,7 @@
 package org.twinexp.http.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -9,13 +10,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -38,6 +42,19 @@ class TypedSettingsTest {
   record Reading(
       List<String> warnings, List<String> origins, Set<BigInteger> moduli, Environment values) {}
 
+  enum Source {
+    ARGUMENTS,
+    ENVIRONMENT,
+    PROPERTIES,
+    YAML;
+
+    String spell(String name) {
+      return this == ENVIRONMENT
+          ? name.replaceAll("[-\\]]", "").replaceAll("[.\\[]", "_").toUpperCase(Locale.ROOT)
+          : name;
+    }
+  }
+
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -45,18 +62,18 @@ class TypedSettingsTest {
       delimiter = '|',
       textBlock =
           """
-          --twinexp.constant-tme=true        | twinexp.constant-tme is not | nearest is twinexp.constant-time
-          --twinexp.constant.time=true       | twinexp.constant.time is not | nearest is twinexp.constant-time
+          --twinexp.wam-up=1s                | twinexp.wam-up is not | nearest is twinexp.warm-up
+          --twinexp.warm.up=1s               | twinexp.warm.up is not | nearest is twinexp.warm-up
           --twinexp.acess.origins=*          | twinexp.acess.origins is not | nearest is twinexp.access.origins
           --twinxep.threads=1                | twinxep.threads is not | nearest is twinexp.threads
           --twinexp_threads=1                | twinexp_threads is not | nearest is twinexp.threads
-          --constant-time=true               | constant-time is not | nearest is twinexp.constant-time
+          --warm-up=1s                       | warm-up is not | nearest is twinexp.warm-up
           --spring.twinexp.threads=1         | spring.twinexp.threads is not | ignored
-          twinexp.constant-time=true         | argument twinexp.constant-time | ignored
-          -twinexp.constant-time=true        | argument -twinexp.constant-time | ignored
+          twinexp.threads=1                  | argument twinexp.threads | ignored
+          -twinexp.threads=1                 | argument -twinexp.threads | ignored
           --twinexp.threads                  | twinexp.threads | its default applies
           TWINEXP_ACCESS_ORIGIN=*            | TWINEXP_ACCESS_ORIGIN is not | nearest is TWINEXP_ACCESS_ORIGINS
-          TWINEXP_CONSTANTIME=true           | TWINEXP_CONSTANTIME is not | nearest is TWINEXP_CONSTANTTIME
+          TWINEXP_WARMUPP=1s                 | TWINEXP_WARMUPP is not | nearest is TWINEXP_WARMUP
           TWINEXP_CACHE=1GB;TWINEXP_CACHE_SIZE=1GB | TWINEXP_CACHE is not | ignored
           TWINEXP_ACCESS_TOKENKEYS=          | twinexp.access.token-keys | its default applies
           --twinexp.access.origins=          | twinexp.access.origins | empty list
@@ -85,11 +102,25 @@ class TypedSettingsTest {
         .contains(name, reading);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aNameThatSetsNothingDrawsAWarningInEveryGroup(Source source) throws IOException {
+    Map<String, String> unknown = new TreeMap<>();
+    Stream.of("", "access.", "budget.", "cache.", "limits.", "queue.", "timeouts.")
+        .forEach(group -> unknown.put("twinexp." + group + "colour", "true"));
+
+    assertThat(read(source, unknown).warnings())
+        .containsExactlyInAnyOrderElementsOf(
+            unknown.keySet().stream()
+                .map(name -> source.spell(name) + " is not a setting, and was ignored")
+                .toList());
+  }
+
   @Test
   void soundSettingsInAnySpellingDrawNoWarning() {
     Reading reading =
         read(
-            "--twinexp.constantTime=true",
+            "--twinexp.budget.secondsPerMinute=10",
             "--twinexp.fixed_base_method=comb",
             "--twinexp.limits.body-bytes=1000000",
             "--twinexp.queue.max-wait=0",
@@ -212,7 +243,7 @@ class TypedSettingsTest {
     Files.writeString(
         folder.resolve("application.yaml"),
         """
-        twinexp: { operator: 1.10, access.moduli: 0x65, limits.items: 1_000, constant-time: true }
+        twinexp: { operator: 1.10, access.moduli: 0x65, limits.items: 1_000 }
         ---
         spring.config.activate.on-profile: other
         twinexp.operator: other
@@ -227,8 +258,30 @@ class TypedSettingsTest {
   }
 
   private Reading readYaml(String yaml) throws IOException {
-    Path file = Files.writeString(folder.resolve("settings.yaml"), yaml);
+    return readFile("settings.yaml", yaml.getBytes(UTF_8));
+  }
+
+  private Reading readFile(String name, byte[] content) throws IOException {
+    Path file = Files.write(folder.resolve(name), content);
     return read("--spring.config.additional-location=" + file);
+  }
+
+  private Reading read(Source source, Map<String, String> settings) throws IOException {
+    String form =
+        switch (source) {
+          case ARGUMENTS -> "--%s=%s";
+          case ENVIRONMENT, PROPERTIES -> "%s=%s";
+          case YAML -> "%s: '%s'";
+        };
+    String[] lines =
+        settings.entrySet().stream()
+            .map(setting -> form.formatted(source.spell(setting.getKey()), setting.getValue()))
+            .toArray(String[]::new);
+    return switch (source) {
+      case ARGUMENTS, ENVIRONMENT -> read(lines);
+      case PROPERTIES -> readFile("settings.properties", String.join("\n", lines).getBytes(UTF_8));
+      case YAML -> readYaml(String.join("\n", lines));
+    };
   }
 
   /** Starts the settings alone. What begins in upper case is an environment variable. */
