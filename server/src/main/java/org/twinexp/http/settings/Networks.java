@@ -20,8 +20,9 @@ public final class Networks {
   /** Reads the entries of a setting, or stops the start with its name. */
   static Networks parse(List<String> entries, String setting) {
     Networks networks = new Networks();
-    String rule = setting + " must hold addresses or networks such as 10.0.0.0/8";
-    for (String entry : entries) {
+    for (int i = 0; i < entries.size(); i++) {
+      String entry = entries.get(i).strip();
+      String rule = setting + "[" + i + "] must be an address, or a network such as 10.0.0.0/8";
       Rules.require(address(entry.replaceFirst("/\\d{1,3}$", "")) != null, rule);
       Rules.require(networks.masks.addAll(entry).isEmpty(), rule);
     }

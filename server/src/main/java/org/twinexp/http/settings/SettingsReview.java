@@ -12,7 +12,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
@@ -131,12 +130,9 @@ final class SettingsReview implements SmartInitializingSingleton {
     } else if (name.matches("\".*\"|'.*'")) {
       warnings.add(reading + ", quotes included. An env file or a properties file needs none");
     }
+    InetAddress address = environment.getProperty("server.address", InetAddress.class);
     boolean local =
-        access.trustedProxies().isEmpty()
-            && Binder.get(environment)
-                .bind("server.address", InetAddress.class)
-                .map(InetAddress::isLoopbackAddress)
-                .orElseGet(() -> false);
+        access.trustedProxies().isEmpty() && address != null && address.isLoopbackAddress();
     if (!local && name.isEmpty()) {
       warnings.add(
           "twinexp.operator is not set, though this server can be reached beyond loopback. Its name is random, so a client cannot notice that it sends both shares to you");

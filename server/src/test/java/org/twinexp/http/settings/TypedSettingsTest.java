@@ -3,11 +3,16 @@ package org.twinexp.http.settings;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.math.BigInteger;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,25 +28,37 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.context.LifecycleProperties;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.web.cors.CorsConfiguration;
 
-/** Settings as people type them. Each works as meant, or draws a warning, and the server starts. */
+/**
+ * Settings as people type them. Each works as meant, draws a warning, or is refused with its place.
+ */
 class TypedSettingsTest {
   private static final BigInteger P = BigInteger.TWO.pow(255).subtract(BigInteger.valueOf(19));
   private static final BigInteger Q = BigInteger.TWO.pow(127).subtract(BigInteger.ONE);
+  private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
 
   @ConfigurationPropertiesScan("org.twinexp")
+  @EnableConfigurationProperties({ServerProperties.class, LifecycleProperties.class})
   @Import(SettingsReview.class)
   static class Settings {}
 
   record Reading(
-      List<String> warnings, List<String> origins, Set<BigInteger> moduli, Environment values) {}
+      List<String> warnings,
+      List<String> origins,
+      Set<BigInteger> moduli,
+      Environment values,
+      List<Object> bound) {}
 
   enum Source {
     ARGUMENTS,
@@ -257,6 +275,105 @@ class TypedSettingsTest {
     assertThat(reading.warnings()).isEmpty();
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void whiteSpaceAroundAValueOfAnyTypeIsIgnored(Source source) throws IOException {
+    Map<String, String> plain =
+        Map.of(
+            "twinexp.timeouts.work", "100s",
+            "twinexp.warm-up", "1s",
+            "twinexp.cache.size", "1MB",
+            "twinexp.threads", "3",
+            "twinexp.budget.seconds-per-minute", "1.5",
+            "twinexp.backend", "gmp",
+            "twinexp.operator", "canton-a",
+            "twinexp.access.trusted-proxies[0]", "10.0.0.0/8",
+            "server.address", "127.0.0.2",
+            "spring.lifecycle.timeout-per-shutdown-phase", "110s");
+    Map<String, String> padded = new HashMap<>(plain);
+    padded.replaceAll((name, value) -> " " + value + " \t");
+
+    Reading reading = read(source, padded);
+
+    assertThat(reading.bound())
+        .usingRecursiveComparison()
+        .withEqualsForType((a, b) -> a.strip().equals(b.strip()), String.class)
+        .isEqualTo(read(source, plain).bound());
+    assertThat(reading.bound())
+        .contains(new Identity("canton-a"))
+        .filteredOn(Timeouts.class::isInstance)
+        .extracting("work")
+        .containsExactly(Duration.ofSeconds(100));
+    assertThat(reading.warnings()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          twinexp:~  operator:\\ta                     | line 2, column 12 | TAB
+          twinexp:~\\toperator: a                      | line 2, column 1  | TAB
+          a: 1~b: "hunter2~c: 1                       | line 2, column 4  | quoted scalar
+          a: hunter2~b: 1~a: 2                        | line 3, column 1  | duplicate key a
+          twinexp:~  operator: Genève                 | line 2            | not UTF-8
+          a: hunter2~~über: 1                         | line 3            | not UTF-8
+          a: 1~b: \\032                                | line 2            | control character
+          twinexp:~  timeouts:~    work: soon         | - 3:11            | not a valid duration
+          twinexp:~  timeouts:~    work: 0s           | - 3:11            | between 100ms and 1d
+          twinexp.budget.exempt:~- ::1~- hunter2      | - 3:3             | exempt[1] must be
+          a: 1~twinexp.budget.exempt: ::1,hunter2     | - 2:24            | exempt[1] must be
+          a: 1~twinexp.access.origins:~- vote.example | - 3:3             | must hold * or origins
+          a: 1~twinexp.access.moduli: [b, xyz]        | - 2:28            | modulus in hex
+          """)
+  void aFaultInYamlFromWindowsIsNamedWithItsLine(String lines, String place, String cause) {
+    byte[] yaml = lines.translateEscapes().replace("~", "\r\n").getBytes(WINDOWS_1252);
+
+    assertThat(refusal(() -> readFile("settings.yaml", yaml)))
+        .contains("settings.yaml", place, cause)
+        .doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ARGUMENTS, commandLineArgs",
+    "ENVIRONMENT, TWINEXP_QUEUE_MAXWAIT",
+    "PROPERTIES, settings.properties] - 1:24"
+  })
+  void aBadValueIsNamedWithItsSource(Source source, String place) {
+    for (String value : List.of("soon", "-1s")) {
+      assertThat(refusal(() -> read(source, Map.of("twinexp.queue.max-wait", value))))
+          .contains("twinexp.queue.max-wait", place);
+    }
+  }
+
+  @Test
+  void aValueThatIsOverriddenIsNotBlamed() throws IOException {
+    Path file = Files.writeString(folder.resolve("settings.yaml"), "twinexp.limits.items: 5");
+
+    assertThat(
+            refusal(
+                () ->
+                    read("--spring.config.additional-location=" + file, "TWINEXP_LIMITS_ITEMS=0")))
+        .contains("TWINEXP_LIMITS_ITEMS")
+        .doesNotContain("settings.yaml");
+  }
+
+  /** Checks that the start fails with a short report and no stack trace, and returns the report. */
+  private static String refusal(ThrowingCallable start) {
+    PrintStream console = System.out;
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    System.setOut(new PrintStream(log, true, UTF_8));
+    try {
+      assertThatThrownBy(start).isInstanceOf(RuntimeException.class);
+    } finally {
+      System.setOut(console);
+    }
+    String report = log.toString(UTF_8);
+    assertThat(report).contains("APPLICATION FAILED TO START").doesNotContain("\tat ");
+    return report;
+  }
+
   private Reading readYaml(String yaml) throws IOException {
     return readFile("settings.yaml", yaml.getBytes(UTF_8));
   }
@@ -306,7 +423,8 @@ class TypedSettingsTest {
           context.getBean(SettingsReview.class).warnings(),
           access.origins(),
           access.allowedModuli(context.getBean(Limits.class)),
-          environment);
+          environment,
+          List.copyOf(context.getBeansWithAnnotation(ConfigurationProperties.class).values()));
     }
   }
 
