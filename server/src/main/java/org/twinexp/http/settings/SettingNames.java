@@ -100,7 +100,9 @@ final class SettingNames {
 
   private String suggestion(String key, boolean environment) {
     String typed = (hasOurPrefix(key) ? "" : PREFIX) + letters(key);
-    return types.keySet().stream()
+    return types.entrySet().stream()
+        .filter(setting -> !setting.getValue().isRecord())
+        .map(Map.Entry::getKey)
         .filter(name -> distance(typed, letters(name)) <= 3)
         .min(Comparator.comparingInt(name -> distance(typed, letters(name))))
         .map(name -> name.replace("[]", environment ? ".0" : "[0]"))

@@ -50,7 +50,7 @@ class TypedSettingsTest {
 
   @ConfigurationPropertiesScan("org.twinexp")
   @EnableConfigurationProperties({ServerProperties.class, LifecycleProperties.class})
-  @Import(SettingsReview.class)
+  @Import({SettingsReview.class, GroupsTakeNoValue.class})
   static class Settings {}
 
   record Reading(
@@ -92,7 +92,7 @@ class TypedSettingsTest {
           --twinexp.threads                  | twinexp.threads | its default applies
           TWINEXP_ACCESS_ORIGIN=*            | TWINEXP_ACCESS_ORIGIN is not | nearest is TWINEXP_ACCESS_ORIGINS
           TWINEXP_WARMUPP=1s                 | TWINEXP_WARMUPP is not | nearest is TWINEXP_WARMUP
-          TWINEXP_CACHE=1GB;TWINEXP_CACHE_SIZE=1GB | TWINEXP_CACHE is not | ignored
+          TWINEXP_CACHE=1GB                  | TWINEXP_CACHE is not | ignored
           TWINEXP_ACCESS_TOKENKEYS=          | twinexp.access.token-keys | its default applies
           --twinexp.access.origins=          | twinexp.access.origins | empty list
           --twinexp.access.origins=https://zürich.example | twinexp.access.origins | xn--
@@ -126,6 +126,8 @@ class TypedSettingsTest {
     Map<String, String> unknown = new TreeMap<>();
     Stream.of("", "access.", "budget.", "cache.", "limits.", "queue.", "timeouts.")
         .forEach(group -> unknown.put("twinexp." + group + "colour", "true"));
+    unknown.put("twinexp.cache", "1GB");
+    unknown.put("twinexp.timeouts", "100s");
 
     assertThat(read(source, unknown).warnings())
         .containsExactlyInAnyOrderElementsOf(
@@ -324,6 +326,7 @@ class TypedSettingsTest {
           twinexp.budget.exempt:~- ::1~- hunter2      | - 3:3             | exempt[1] must be
           a: 1~twinexp.budget.exempt: ::1,hunter2     | - 2:24            | exempt[1] must be
           a: 1~twinexp.access.origins:~- vote.example | - 3:3             | must hold * or origins
+          a: 1~twinexp.cache.bases: [0x65]            | - 2:23            | cache.bases[0]
           a: 1~twinexp.access.moduli: [b, xyz]        | - 2:28            | modulus in hex
           """)
   void aFaultInYamlFromWindowsIsNamedWithItsLine(String lines, String place, String cause) {
