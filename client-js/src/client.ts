@@ -4,10 +4,18 @@ import { invalidConfig, invalidInput } from './core/errors.js';
 import { formulasOf, gridOf, type Product, someTerm } from './core/job.js';
 import { secureRandom } from './core/random.js';
 import { resumable } from './core/steps.js';
-import type { CallOptions, Evaluated, EvaluateOptions, Local, LocalOptions } from './core/types.js';
-import { type Formulas, makeDraft } from './draft.js';
+import type {
+  CallOptions,
+  DraftOptions,
+  Evaluated,
+  EvaluateOptions,
+  Local,
+  LocalOptions,
+} from './core/types.js';
+import { type DraftSetting, type Formulas, makeDraft } from './draft.js';
 import { Call, type Workplace } from './executors/call.js';
-import type { Demand, Executor } from './executors/executor.js';
+import { draftingOn } from './executors/drafting.js';
+import type { Demand, Executor, Wishes } from './executors/executor.js';
 import { here } from './executors/here.js';
 import { flatten, timesFactors } from './formulas/flatten.js';
 import {
@@ -55,6 +63,7 @@ export function createLocal(config: LocalOptions): Local {
 export function clientOf(parts: Parts): Local {
   const { executor, group, isLocal: isLenient, isPrime } = parts;
   const { p } = group;
+  const planCompletion = draftingOn(executor);
 
   async function runList(read: () => List, options?: Partial<CallOptions>): Promise<bigint[]> {
     const list = read();
@@ -69,15 +78,15 @@ export function clientOf(parts: Parts): Local {
   async function withFormulas<T, Result>(
     tree: T,
     options: EvaluateOptions | undefined,
-    work: (formulas: Formulas<Evaluated<T>>, call: Call) => Promise<Result>,
+    work: (formulas: Formulas<Evaluated<T>>, wishes: Wishes, call: Call) => Promise<Result>,
   ): Promise<Result> {
     const { bits, hooks, ...wishes } = readFormulaOptions(options, parts);
     const { leaves, rebuild } = readTree(tree);
-    return Call.perform(parts, hooks, leaves.length, async (call) => {
-      const operands = new Operands({ p, defaultBits: bits, isPrime });
-      const flat = await call.run('blindingMs', flatten(leaves, operands, call.calculator));
+    return Call.perform(parts, hooks, leaves.nodes.length, async (call) => {
+      const operands = new Operands({ group, defaultBits: bits, isPrime, pathOf: leaves.pathOf });
+      const flat = await call.run('blindingMs', flatten(leaves.nodes, operands, call.calculator));
       executor.admit({ ...wishes, ...secrecyOf(flat.powers) });
-      return work({ flat, operands, wishes, workplace: parts, rebuild }, call);
+      return work({ flat, operands, rebuild }, wishes, call);
     });
   }
 
@@ -89,17 +98,30 @@ export function clientOf(parts: Parts): Local {
       runList(() => fixedBaseList(base, exponents), options),
 
     evaluate: (tree, options) =>
-      withFormulas(tree, options, async ({ flat, operands, wishes, rebuild }, call) => {
-        for (const { path } of operands.awaited.values()) {
+      withFormulas(tree, options, async ({ flat, operands, rebuild }, wishes, call) => {
+        for (const { place } of operands.awaited.values()) {
+          const path = operands.setting.pathOf(place);
           throw invalidInput(`${path} has a later() handle. Use draft and complete for it.`);
         }
         const results = await executor.run(formulasOf(flat.powers), wishes, call);
-        return rebuild(
-          await call.run('checkingMs', timesFactors(results, flat.bare, call.calculator)),
+        const values = await call.run(
+          'checkingMs',
+          timesFactors(results, flat.bare, call.calculator),
         );
+        return rebuild(operands.withHandles(values));
       }),
 
-    draft: (tree, options) => withFormulas(tree, options, makeDraft),
+    async draft(tree, given) {
+      const { anticipate, options } = takeAnticipate(given);
+      return withFormulas(tree, options, (formulas, wishes, call) => {
+        const setting: DraftSetting = {
+          workplace: parts,
+          takesGuesses: anticipate,
+          planCompletion: (phases) => planCompletion(phases, { ...wishes, anticipate }, call),
+        };
+        return makeDraft(formulas, setting, call);
+      });
+    },
 
     async prepare(options) {
       const { masks, hooks } = readPrepareOptions(options);
@@ -132,6 +154,15 @@ export function clientOf(parts: Parts): Local {
       });
     },
   };
+}
+
+function takeAnticipate(given: DraftOptions | undefined) {
+  if (typeof given !== 'object' || given === null || !('anticipate' in given)) {
+    return { anticipate: false, options: given };
+  }
+  const { anticipate = false, ...options } = given;
+  if (typeof anticipate !== 'boolean') throw invalidInput('anticipate must be true or false.');
+  return { anticipate, options };
 }
 
 /** Exponents are secret unless they are marked, so a tree that has none yet is treated as if it had. */

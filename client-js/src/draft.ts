@@ -1,104 +1,136 @@
 // A draft holds nonces and masks, so it is completed once: two completions would show a server the
 // quotient of two votes, and would give two ciphertexts with one nonce.
 
+import { Anticipation } from './anticipation.js';
+import { throwIfAborted } from './core/abort.js';
 import { invalidInput, requireBigInt } from './core/errors.js';
-import {
-  formulasOf,
-  joined,
-  type Operand,
-  type Product,
-  replaceEach,
-  secretBase,
-} from './core/job.js';
-import type { Steps } from './core/steps.js';
+import { joined, type Operand, secretBase } from './core/job.js';
 import type { Draft } from './core/types.js';
 import { Call, type Workplace } from './executors/call.js';
-import type { Ahead, Executor, Wishes } from './executors/executor.js';
-import { here } from './executors/here.js';
-import { type Flat, ONE, timesFactors } from './formulas/flatten.js';
-import { type Node, type NumberNode, nodeOf } from './formulas/formula.js';
-import type { Awaited, Operands } from './formulas/operands.js';
+import type { Completion } from './executors/drafting.js';
+import { type Flat, timesFactors } from './formulas/flatten.js';
+import { type NumberNode, nodeOf } from './formulas/formula.js';
+import { markUsed, requireFresh } from './formulas/nonces.js';
+import { type LaterValues, type Operands, withLateValues } from './formulas/operands.js';
+import { ONE } from './formulas/terms.js';
 import { readHookOptions } from './options.js';
-import { isCheap, maskLate, phasesOf } from './protocols/ahead.js';
-import { exposedBases } from './protocols/masks.js';
+import { type Phases, phasesOf } from './protocols/ahead.js';
 
 /** A tree, read and admitted. */
 export interface Formulas<T> {
   readonly flat: Flat;
   readonly operands: Operands;
-  readonly wishes: Wishes;
-  readonly workplace: Workplace & { readonly executor: Executor };
   rebuild(values: readonly bigint[]): T;
 }
 
-type Finish<T> = (given: ReadonlyMap<NumberNode, bigint>, call: Call) => Promise<T>;
-
-/** Computes all that does not wait for the vote. There is no draft until its checks have passed. */
-export async function makeDraft<T>(formulas: Formulas<T>, call: Call): Promise<Draft<T>> {
-  const { flat, operands, wishes, workplace, rebuild } = formulas;
-  const { executor } = workplace;
-  const [powers, bare] = [phasesOf(flat.powers), phasesOf(flat.bare)];
-  const isWorthSending = !isCheap(powers.late, call.calculator.modulus);
-  const { results, masks, forecast }: Ahead = isWorthSending
-    ? await executor.draft(powers, wishes, call)
-    : { results: await executor.run(formulasOf(powers.early), wishes, call) };
-  const early = await call.run('checkingMs', timesFactors(results, bare.early, call.calculator));
-  const isHidden = masks !== undefined || exposedBases(powers.late).length === 0;
-  const { hasLostTrust } = call.faults;
-
-  return spendable(operands.awaited, workplace, early.length, async (given, completion) => {
-    const { calculator } = completion;
-    // For the rules on liars, a draft and its completion are one call.
-    completion.faults.hasLostTrust = hasLostTrust;
-    if (forecast) completion.statistics.forecast = forecast;
-    const values = await completion.run('blindingMs', operands.resolve(given));
-    let late = await completion.run('blindingMs', withValues(powers.late, values));
-    if (masks) late = await completion.run('blindingMs', maskLate(late, masks, calculator));
-    const chosen = isWorthSending && isHidden ? executor : here;
-    const powered = await chosen.run(formulasOf(late), { ...wishes, forecast }, completion);
-
-    const factors = joined(
-      late.map(({ length }, i) =>
-        length > 0 ? [{ base: secretBase(powered[i]), exponent: ONE }] : [],
-      ),
-      await completion.run('checkingMs', withValues(bare.late, values)),
-    );
-    return rebuild(await completion.run('checkingMs', timesFactors(early, factors, calculator)));
-  });
+export interface DraftSetting {
+  readonly workplace: Workplace;
+  /** Whether the caller asked for `anticipate`. The plan may still leave its guesses unused. */
+  readonly takesGuesses: boolean;
+  planCompletion(phases: Phases): Promise<Completion>;
 }
 
-/** All secrets live in `finish`, so no log or JSON shows them, and a spent draft holds none. */
+/** What is left to do once the early terms are computed. */
+interface LateWork {
+  guess(values: LaterValues): Promise<void>;
+  /** The result of each formula. */
+  finish(values: LaterValues, call: Call): Promise<bigint[]>;
+}
+
+/** All of a draft's secrets. */
+interface Contents<T> extends Formulas<T> {
+  readonly work: LateWork;
+}
+
+/** Computes all that does not wait for the vote. There is no draft until its checks have passed. */
+export async function makeDraft<T>(
+  formulas: Formulas<T>,
+  { workplace, takesGuesses, planCompletion }: DraftSetting,
+  call: Call,
+): Promise<Draft<T>> {
+  const { flat, operands } = formulas;
+  requireFresh(operands.handles.keys(), operands.exponents.keys());
+  const [powers, bare] = [phasesOf(flat.powers), phasesOf(flat.bare)];
+  const plan = await planCompletion(powers);
+  const early = await call.run('checkingMs', timesFactors(plan.early, bare.early, call.calculator));
+  const late = { powers: powers.late, bare: bare.late };
+  const work = plan.isAnticipated
+    ? await call.run('blindingMs', Anticipation.of(early, late, operands, workplace.engine))
+    : withoutGuesses(early, late, operands, plan);
+  return spendable({ ...formulas, work }, workplace, takesGuesses);
+}
+
+function withoutGuesses(
+  early: readonly bigint[],
+  late: Flat,
+  operands: Operands,
+  plan: Completion,
+): LateWork {
+  return {
+    async guess() {},
+    async finish(given, call) {
+      const values = await call.run('blindingMs', operands.resolve(given, call.calculator));
+      const realValue = (operand: Operand) => values.get(operand);
+      const powers = await call.run('blindingMs', withLateValues(late.powers, realValue));
+      const results = await plan.complete(powers, call);
+      const factors = joined(
+        powers.map(({ length }, i) =>
+          length > 0 ? [{ base: secretBase(results[i]), exponent: ONE }] : [],
+        ),
+        await call.run('checkingMs', withLateValues(late.bare, realValue)),
+      );
+      return call.run('checkingMs', timesFactors(early, factors, call.calculator));
+    },
+  };
+}
+
+/** The contents live in this closure, so no log or JSON shows them, and a spent draft holds none. */
 function spendable<T>(
-  awaited: ReadonlyMap<NumberNode, Awaited>,
+  contents: Contents<T> | undefined,
   workplace: Workplace,
-  total: number,
-  finish: Finish<T> | undefined,
+  takesGuesses: boolean,
 ): Draft<T> {
-  function unspent(): Finish<T> {
-    if (finish) return finish;
+  function unspent(): Contents<T> {
+    if (contents) return contents;
     throw invalidInput('This draft is spent. Make a new one, with new nonces.');
   }
 
   return Object.freeze<Draft<T>>({
+    get spent() {
+      return contents === undefined;
+    },
+
+    anticipate(pairs) {
+      if (!takesGuesses) {
+        throw invalidInput('anticipate needs a draft that was made with { anticipate: true }.');
+      }
+      const guesses = readValues(pairs, unspent().operands);
+      // Asked again, since reading the values has run the caller's code.
+      return unspent().work.guess(guesses);
+    },
+
     async complete(pairs, options) {
-      unspent();
+      const { flat, operands, work, rebuild } = unspent();
       const hooks = readHookOptions(options);
-      const given = readValues(pairs, awaited);
-      // Asked again, since reading the values has run the caller's code. No wait comes before this.
-      const work = unspent();
-      finish = undefined;
-      return Call.perform(workplace, hooks, total, (call) => work(given, call));
+      const given = readValues(pairs, operands);
+      requireAll(given, operands);
+      // Reading the values has run the caller's code, so these come last, with no wait among them.
+      unspent();
+      requireFresh(operands.handles.keys(), operands.exponents.keys());
+      throwIfAborted(hooks.signal);
+      markUsed(operands.handles.keys());
+      contents = undefined;
+      return Call.perform(workplace, hooks, flat.powers.length, async (call) =>
+        rebuild(operands.withHandles(await work.finish(given, call), given)),
+      );
     },
   });
 }
 
-/** One tested value for each awaited handle. A message names a place, never a value. */
-function readValues(
-  pairs: Iterable<unknown>,
-  awaited: ReadonlyMap<Node | undefined, Awaited>,
-): Map<NumberNode, bigint> {
+/** Tested values for some of the awaited handles. A message names a place, never a value. */
+function readValues(pairs: Iterable<unknown>, { awaited }: Operands): LaterValues {
   if (typeof pairs?.[Symbol.iterator] !== 'function') {
-    throw invalidInput('complete takes an iterable of [handle, value], such as an array or a Map.');
+    throw invalidInput('values must be an iterable of [handle, value], such as an array or a Map.');
   }
   const values = new Map<NumberNode, bigint>();
   for (const pair of pairs) {
@@ -113,18 +145,12 @@ function readValues(
     for (const test of tests) test(value);
     values.set(node, value);
   }
-  for (const [node, { path }] of awaited) {
-    if (!values.has(node as NumberNode))
-      throw invalidInput(`A later() handle of ${path} has no value.`);
-  }
   return values;
 }
 
-function* withValues(
-  products: readonly Product[],
-  values: ReadonlyMap<Operand, bigint>,
-): Steps<Product[]> {
-  const real = <Kind extends Operand>(operand: Kind): Kind =>
-    operand.late ? { ...operand, value: values.get(operand) as bigint } : operand;
-  return yield* replaceEach('exponent', yield* replaceEach('base', products, real), real);
+function requireAll(values: LaterValues, { awaited, setting }: Operands): void {
+  for (const [node, { place }] of awaited) {
+    if (!values.has(node))
+      throw invalidInput(`A later() handle of ${setting.pathOf(place)} has no value.`);
+  }
 }

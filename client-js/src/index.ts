@@ -13,7 +13,7 @@ export {
 export { type ErrorCode, TwinexpError } from './core/errors.js';
 export { randomBelow } from './core/random.js';
 export type * from './core/types.js';
-export { later, secret, visible } from './formulas/formula.js';
+export { later, nonce, secret, visible } from './formulas/formula.js';
 export { groups, type NamedGroup } from './groups/named.js';
 export { canVerify, defineGroup, type GroupOptions, isMember } from './groups/validation.js';
 export { modPow } from './local/mod-pow.js';

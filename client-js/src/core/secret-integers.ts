@@ -1,7 +1,7 @@
 // Arithmetic on secret exponents. BigInt takes time in proportion to its operands' lengths, so each
 // secret is first lengthened to its public bound. Leaks what BigInt does at that length.
 
-import { mod, twoToThe } from './integers.js';
+import { mod, toBigInt, twoToThe } from './integers.js';
 import type { Steps } from './steps.js';
 
 /**
@@ -23,6 +23,13 @@ export function* weightedSum(
   }
   const value = sum - totalWeight * padding;
   return { value, bits: bits + weightBits + Math.ceil(Math.log2(weights.length)) };
+}
+
+/** The sum of secret integers, of at most `bits` bits each. */
+export function addSecrets(secrets: readonly bigint[], bits: number): bigint {
+  const padding = integerPadding(bits);
+  const sum = secrets.reduce((total, secret) => total + (secret + padding), 0n);
+  return sum - toBigInt(secrets.length) * padding;
 }
 
 /** The product of two secret integers, of at most so many bits each. */

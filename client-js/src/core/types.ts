@@ -98,6 +98,14 @@ export interface EvaluateOptions extends PrecomputeOptions {
   baseInSubgroup?: boolean | undefined;
 }
 
+export interface DraftOptions extends EvaluateOptions {
+  /**
+   * Keeps the completion in the page, where `draft.anticipate` computes it while the voter chooses.
+   * A device that would need over three seconds for all of it makes an ordinary draft instead.
+   */
+  anticipate?: boolean | undefined;
+}
+
 export interface CallOptions extends EvaluateOptions {
   secret: Secret;
 }
@@ -127,7 +135,7 @@ export type Tree = Formula | readonly [] | readonly Tree[] | { readonly [key: st
 /** A tree of values whose form is not known. */
 export type Values = bigint | Values[] | { [key: string]: Values };
 
-/** The same tree, with a bigint for each formula. */
+/** The same tree, with a bigint for each formula. A handle that stands alone gives its own value. */
 export type Evaluated<T> = Tree extends T
   ? Values
   : T extends Formula
@@ -157,16 +165,25 @@ export interface Statistics {
 
 /** A tree of which all is computed that does not wait for the vote. It shows no value. */
 export interface Draft<Result> {
+  /** Whether `complete` has accepted its values. Until then the vote may change freely. */
+  readonly spent: boolean;
   /**
-   * Takes a value for each `later` handle, and gives what `evaluate` would. It works once: a changed
-   * vote needs a new draft, with new nonces.
+   * Takes the page's present guess for any `later` handles, and computes ahead with it. A guess
+   * never leaves the device. It throws at once without the option `anticipate`, on a spent draft,
+   * and for a value that `complete` would refuse. The promise resolves when nothing is left to do
+   * for now, and never rejects.
+   */
+  anticipate(values: Iterable<readonly [SecretHandle, bigint]>): Promise<void>;
+  /**
+   * Takes a value for each `later` handle, and gives what `evaluate` would. It works once: another
+   * ballot needs another draft. A call that is refused spends nothing.
    */
   complete(values: Iterable<readonly [SecretHandle, bigint]>, options?: Hooks): Promise<Result>;
 }
 
 export interface Client {
   /** Computes what does not depend on the tree's `later` handles, while the voter reads. */
-  draft<T extends Tree>(tree: T, options?: EvaluateOptions): Promise<Draft<Evaluated<T>>>;
+  draft<T extends Tree>(tree: T, options?: DraftOptions): Promise<Draft<Evaluated<T>>>;
   /** Computes all formulas of a tree in one call, with one check: all results or none. */
   evaluate<T extends Tree>(tree: T, options?: EvaluateOptions): Promise<Evaluated<T>>;
   /** Does ahead of time what a later call would wait for: connections, preflights and masks. */

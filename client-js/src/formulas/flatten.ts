@@ -1,24 +1,15 @@
-// Writes formulas out as products: (∏ x^y)^k becomes ∏ x^(y·k), so that no power waits for another.
+// From a tree's formulas to the products of a job, and from their results back to its values.
 //
-// Their shape is public. It follows from the visible values, from which handle stands where, and
-// from the bounds. No secret's value has a say in it, and neither has the order in which the
+// The products' shape is public. It follows from the visible values, from which handle stands where,
+// and from the bounds. No secret's value has a say in it, and neither has the order in which the
 // handles were made.
 
 import type { Calculator } from '../core/calculator.js';
-import {
-  conceal,
-  type Exponent,
-  type Product,
-  secretBase,
-  type Term,
-  termsBy,
-  visibleBase,
-  visibleExponent,
-} from '../core/job.js';
+import { conceal, type Product, secretBase, type Term, termsBy, visibleBase } from '../core/job.js';
 import type { Steps } from '../core/steps.js';
-import type { Node } from './formula.js';
+import { isNumber, type Node } from './formula.js';
 import type { Operands } from './operands.js';
-import type { Leaf } from './tree.js';
+import { ONE, writeOut } from './terms.js';
 
 /** For each formula, two products whose results multiply to its value. Either may be empty. */
 export interface Flat {
@@ -27,18 +18,19 @@ export interface Flat {
   readonly bare: readonly Product[];
 }
 
-export const ONE = visibleExponent(1n);
-
+/** A handle that stands alone has two empty products, and `operands.withHandles` gives its value. */
 export function* flatten(
-  leaves: readonly Leaf[],
+  nodes: readonly Node[],
   operands: Operands,
   calculator: Calculator,
 ): Steps<Flat> {
   const [powers, bare]: Product[][] = [[], []];
-  for (const leaf of leaves) {
-    const written = yield* writeOut(leaf, operands);
-    powers.push(yield* mergeVisible(written.powers, calculator));
-    bare.push(written.bare);
+  for (const [place, terms] of (yield* writeOut(nodes, operands)).entries()) {
+    const node = nodes[place];
+    if (isNumber(node)) operands.addLeaf(node, place);
+    powers.push(yield* mergeEqualExponents(terms.powers, operands, calculator));
+    bare.push(terms.bare);
+    yield;
   }
   return { powers, bare };
 }
@@ -60,38 +52,27 @@ export function* timesFactors(
   return all;
 }
 
-/** From left to right. It keeps its own stack, since a long product is as deep as it is long. */
-function* writeOut({ node, path }: Leaf, operands: Operands) {
-  const [powers, bare]: Term[][] = [[], []];
-  const pending: [Node, outer: Exponent | undefined, divides: boolean][] = [
-    [node, undefined, false],
-  ];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const [part, outer, divides] = next;
-    if (part.kind === 'product') {
-      pending.push([part.right, outer, divides !== part.isQuotient], [part.left, outer, divides]);
-    } else if (part.kind === 'power') {
-      const inner = yield* operands.exponentOf(part.exponent, path);
-      pending.push([part.base, outer ? yield* operands.productOf(inner, outer) : inner, divides]);
-    } else {
-      const exponent = divides ? yield* operands.negativeOf(outer ?? ONE) : (outer ?? ONE);
-      (outer ? powers : bare).push({ base: operands.baseOf(part, path), exponent });
-    }
-    yield;
-  }
-  return { powers, bare };
-}
-
-/** The visible bases of one exponent are multiplied into one. */
-function* mergeVisible(terms: Product, calculator: Calculator): Steps<Product> {
-  const merged: Product[] = [];
+/**
+ * The visible bases of one exponent are multiplied into one, and so are its `later` bases. Other
+ * secret bases stay apart: their product would need a mask that the caller has not prepared.
+ */
+function* mergeEqualExponents(
+  terms: Product,
+  operands: Operands,
+  calculator: Calculator,
+): Steps<Product> {
+  const merged: Term[] = [];
   for (const own of yield* termsBy('exponent', terms)) {
-    const values = own.filter(({ base }) => !base.secret).map(({ base }) => base.value);
+    const { exponent } = own[0];
+    const bases = own.map(({ base }) => base);
+    const values = bases.filter(({ secret }) => !secret).map(({ value }) => value);
     if (values.length > 0) {
       const [value] = values.length > 1 ? yield* calculator.multiply([values]) : values;
-      merged.push([{ base: visibleBase(value), exponent: own[0].exponent }]);
+      merged.push({ base: visibleBase(value), exponent });
     }
-    merged.push(own.filter(({ base }) => base.secret));
+    for (const base of bases) if (base.secret && !base.late) merged.push({ base, exponent });
+    const lateBases = bases.filter(({ late }) => late);
+    if (lateBases.length > 0) merged.push({ base: operands.productOfLate(lateBases), exponent });
   }
-  return merged.flat();
+  return merged;
 }

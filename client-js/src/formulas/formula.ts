@@ -8,24 +8,28 @@ import type { Formula, SecretHandle } from '../core/types.js';
 
 export type Node = NumberNode | Power | Pair;
 
-interface Sized {
-  /** The number of nodes, with a shared one counted at each use. */
-  readonly size: number;
+interface Measured {
+  /** The longest way from here down to a number. A node is higher than all that it is made of. */
+  readonly height: number;
+  /** The factors that have no exponent, with a shared one counted at each use. */
+  readonly bareFactors: number;
 }
 
 /** Two secrets are the same only if their nodes are. Their values are never compared. */
-export interface NumberNode extends Sized, Operand {
+export interface NumberNode extends Measured, Operand {
   readonly kind: 'visible' | 'secret';
   readonly bits?: number | undefined;
+  /** Each call draws its value, and the one here is a stand-in. */
+  readonly isNonce?: boolean;
 }
 
-interface Power extends Sized {
+interface Power extends Measured {
   readonly kind: 'power';
   readonly base: Node;
   readonly exponent: NumberNode;
 }
 
-interface Pair extends Sized {
+interface Pair extends Measured {
   readonly kind: 'product';
   readonly left: Node;
   readonly right: Node;
@@ -52,10 +56,12 @@ class Handle<Kind extends Node['kind']> implements Formula {
   pow(given: Formula | bigint): Formula {
     const base = requireNode(this, 'A base');
     const exponent = nodeOf(typeof given === 'bigint' ? secret(given) : given, 'An exponent');
-    if (exponent?.kind !== 'secret' && exponent?.kind !== 'visible') {
-      throw invalidInput('An exponent must be secret(y), later(), visible(y) or a bigint.');
+    if (!exponent || !isNumber(exponent)) {
+      throw invalidInput(
+        'An exponent must be secret(y), nonce(), later(), visible(y) or a bigint.',
+      );
     }
-    return new Handle({ kind: 'power', base, exponent, size: 1 + base.size });
+    return new Handle({ kind: 'power', base, exponent, height: 1 + base.height, bareFactors: 0 });
   }
 
   times(factor: Formula): Formula {
@@ -70,7 +76,7 @@ class Handle<Kind extends Node['kind']> implements Formula {
 /** A base, factor or exponent that the servers may see. */
 export function visible(given: bigint): Formula {
   const value = requireBigInt(given, 'A visible value');
-  return new Handle({ kind: 'visible', value, secret: false, size: 1 });
+  return new Handle({ kind: 'visible', value, secret: false, height: 0, bareFactors: 1 });
 }
 
 /**
@@ -80,12 +86,24 @@ export function visible(given: bigint): Formula {
  * The servers see which handle stands where. Never choose a handle, or `bits`, by a secret.
  */
 export function secret(value: bigint, options?: Bound): SecretHandle {
-  return secretHandle(requireBigInt(value, 'A secret value'), false, options);
+  return secretHandle({ value: requireBigInt(value, 'A secret value') }, options);
 }
 
 /** A secret whose value comes with the vote, when a draft is completed. */
 export function later(options?: Bound): SecretHandle {
-  return secretHandle(1n, true, options);
+  return secretHandle({ value: 1n, late: true }, options);
+}
+
+/**
+ * A secret that is drawn afresh for each `draft` or `evaluate`, from 1..q-1, and below 2^bits if
+ * that is given. To learn its value, put the handle itself in the tree.
+ */
+export function nonce(options?: Bound): SecretHandle {
+  return secretHandle({ value: 1n, isNonce: true }, options);
+}
+
+export function isNumber(node: Node): node is NumberNode {
+  return node.kind === 'secret' || node.kind === 'visible';
 }
 
 /** A handle's content. Refuses what only looks like a handle, and gives nothing for anything else. */
@@ -98,15 +116,20 @@ export function nodeOf(handle: unknown, name: string): Node | undefined {
   );
 }
 
-function secretHandle(value: bigint, late: boolean, options: Bound | undefined): SecretHandle {
+function secretHandle(
+  content: Pick<NumberNode, 'value' | 'late' | 'isNonce'>,
+  options: Bound | undefined,
+): SecretHandle {
   const given = refuseUnknown(options, ['bits']).bits;
   const bits = given === undefined ? undefined : requireBits(given, 'bits');
-  return new Handle({ kind: 'secret', value, secret: true, late, bits, size: 1 });
+  return new Handle({ ...content, kind: 'secret', secret: true, bits, height: 0, bareFactors: 1 });
 }
 
 function pair(handle: Formula, right: Node, isQuotient: boolean): Formula {
   const left = requireNode(handle, 'A factor');
-  return new Handle({ kind: 'product', left, right, isQuotient, size: 1 + left.size + right.size });
+  const height = 1 + Math.max(left.height, right.height);
+  const bareFactors = left.bareFactors + right.bareFactors;
+  return new Handle({ kind: 'product', left, right, isQuotient, height, bareFactors });
 }
 
 function requireNode(handle: unknown, name: string): Node {

@@ -4,54 +4,82 @@ import { type Node, nodeOf } from './formula.js';
 
 /** No ballot is nested so deeply, but a tree that contains itself is. */
 const MAX_DEPTH = 64;
-/** A formula that uses another twice doubles in size, so a few lines can name endless work. */
-const MAX_NODES = 4_000_000;
+/** An array or a formula that uses another twice doubles in size, so a few lines can name endless work. */
+const MAX_PARTS = 4_000_000;
 
-/** A formula, and where it stands in the tree. */
-export interface Leaf {
-  readonly node: Node;
-  readonly path: string;
+/** A tree's formulas, from left to right. A formula's place is its index here. */
+export interface Leaves {
+  readonly nodes: readonly Node[];
+  /** Where a formula stands, as in `tree.codes[2]`. It searches the tree, so it is for errors only. */
+  pathOf(place: number): string;
 }
 
-type Rebuild<T> = (values: readonly bigint[]) => T;
+/** A copy of a tree, with each formula's place instead of the formula. */
+type Layout = number | Layout[] | Map<string, Layout>;
 
 /**
  * A tree's formulas, and a way to put a value in the place of each. It reads the tree at once, so
  * that the caller may reuse its arrays and objects.
  */
-export function readTree<T>(tree: T): { leaves: Leaf[]; rebuild: Rebuild<Evaluated<T>> } {
-  const leaves: Leaf[] = [];
-  let size = 0;
+export function readTree<T>(tree: T): {
+  leaves: Leaves;
+  rebuild(values: readonly bigint[]): Evaluated<T>;
+} {
+  countEntries(tree, 0, 0);
+  const nodes: Node[] = [];
+  const layout = read(tree, 'tree', nodes);
+  return {
+    leaves: { nodes, pathOf: (place) => `tree${pathTo(place, layout)}` },
+    rebuild: (values) => fill(layout, values) as Evaluated<T>,
+  };
+}
 
-  function read(part: unknown, path: string, depth: number): Rebuild<unknown> {
-    const node = nodeOf(part, path);
-    size += node?.size ?? 1;
-    if (size > MAX_NODES) {
-      throw invalidInput(`The tree has more than ${MAX_NODES} parts once it is written out.`);
-    }
-    if (depth > MAX_DEPTH) {
-      throw invalidInput(`The tree contains itself, or is over ${MAX_DEPTH} levels deep.`);
-    }
-    if (node) {
-      const index = leaves.push({ node, path }) - 1;
-      return (values) => values[index];
-    }
-    if (Array.isArray(part)) {
-      const items = Array.from(part, (item, index) => read(item, `${path}[${index}]`, depth + 1));
-      return (values) => items.map((item) => item(values));
-    }
-    if (!isPlainObject(part)) {
-      throw invalidInput(
-        `${path} must be visible(x), secret(x), a formula, or an array or plain object of those.`,
-      );
-    }
-    const fields = Object.entries(part).map(
-      ([key, field]) => [key, read(field, `${path}.${key}`, depth + 1)] as const,
-    );
-    return (values) => Object.fromEntries(fields.map(([key, field]) => [key, field(values)]));
+export function requireWithinLimit(parts: number): void {
+  if (parts > MAX_PARTS) {
+    throw invalidInput(`The tree has more than ${MAX_PARTS} parts once it is written out.`);
   }
+}
 
-  return { leaves, rebuild: read(tree, 'tree', 0) as Rebuild<Evaluated<T>> };
+/** Adds the entries of all arrays and objects, at each use, to a count. It copies none of them. */
+function countEntries(part: unknown, depth: number, before: number): number {
+  if (depth > MAX_DEPTH) {
+    throw invalidInput(`The tree contains itself, or is over ${MAX_DEPTH} levels deep.`);
+  }
+  if (!Array.isArray(part) && !isPlainObject(part)) return before;
+  const entries: unknown[] = Array.isArray(part) ? part : Object.values(part);
+  let count = before + entries.length;
+  requireWithinLimit(count);
+  for (const entry of entries) count = countEntries(entry, depth + 1, count);
+  return count;
+}
+
+function read(part: unknown, path: string, nodes: Node[]): Layout {
+  const node = nodeOf(part, path);
+  if (node) return nodes.push(node) - 1;
+  if (Array.isArray(part)) return Array.from(part, (item, i) => read(item, `${path}[${i}]`, nodes));
+  if (!isPlainObject(part)) {
+    throw invalidInput(
+      `${path} must be visible(x), secret(x), a formula, or an array or plain object of those.`,
+    );
+  }
+  return new Map(
+    Object.entries(part).map(([key, field]) => [key, read(field, `${path}.${key}`, nodes)]),
+  );
+}
+
+function fill(layout: Layout, values: readonly bigint[]): unknown {
+  if (typeof layout === 'number') return values[layout];
+  if (Array.isArray(layout)) return layout.map((item) => fill(item, values));
+  return Object.fromEntries(Array.from(layout, ([key, field]) => [key, fill(field, values)]));
+}
+
+function pathTo(place: number, layout: Layout): string | undefined {
+  if (typeof layout === 'number') return layout === place ? '' : undefined;
+  for (const [key, entry] of layout.entries()) {
+    const rest = pathTo(place, entry);
+    if (rest !== undefined) return typeof key === 'number' ? `[${key}]${rest}` : `.${key}${rest}`;
+  }
+  return undefined;
 }
 
 /** It does not compare with `Object.prototype`, which would miss an object from another frame. */

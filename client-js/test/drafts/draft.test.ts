@@ -2,7 +2,7 @@
 
 import { inspect } from 'node:util';
 import { describe, expect, expectTypeOf, test, vi } from 'vitest';
-import { type Client, later, secret, visible } from '../../src/index.js';
+import { type Client, later, nonce, secret, visible } from '../../src/index.js';
 import * as ahead from '../../src/protocols/ahead.js';
 import { expectAlike, viewsOf } from '../support/enumeration.js';
 import { executors, withExecutor } from '../support/executors.js';
@@ -58,9 +58,10 @@ describe('a draft is spent', () => {
     const drafts = [await client.draft(x.pow(2n)), await client.draft(x.pow(2n))];
     first.respond = (response) => problem(response, 400);
     expect((await failure(drafts[0].complete([[x, 3n]]))).code).toBe('REJECTED');
-    expect(
-      await failure(drafts[1].complete([[x, 3n]], { signal: AbortSignal.abort('left') })),
-    ).toBe('left');
+    const leaving = new AbortController();
+    const completion = drafts[1].complete([[x, 3n]], { signal: leaving.signal });
+    leaving.abort('left');
+    expect(await failure(completion)).toBe('left');
     for (const draft of drafts)
       expect((await failure(draft.complete([[x, 3n]]))).message).toMatch('spent');
   });
@@ -208,7 +209,7 @@ test.each(['verify', { challenges: 1 }] as const)(
   async (check) => {
     const { client, second } = await withMocks();
     const x = later();
-    const tree = [visible(3n).pow(5n), x.pow(2n)];
+    const tree = [visible(3n).pow(nonce()), x.pow(2n)];
     const draft = await client.draft(tree, { check });
     second.alter = (results, { bases }) => (`${bases}` === `${h}` ? results : results.with(0, 2n));
     for (const call of [() => draft.complete([[x, 3n]]), () => client.draft(tree, { check })]) {
@@ -219,7 +220,7 @@ test.each(['verify', { challenges: 1 }] as const)(
 
 test('a verified draft takes one round, and its completion another, with fresh masks and shares', async () => {
   const { client, mocks } = await withMocks();
-  const [xs, k] = [range(3).map(() => later()), secret(q - 9n)];
+  const [xs, k] = [range(3).map(() => later()), nonce()];
   const tree = xs.map((x) => x.pow(k).times(visible(g).pow(k)));
   for (const _ of range(2)) {
     const early = await statisticsOf(async (hooks) => {

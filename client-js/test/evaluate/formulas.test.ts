@@ -3,7 +3,7 @@
 import { inspect } from 'node:util';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, expectTypeOf, test } from 'vitest';
-import { type Client, createLocal, secret, visible } from '../../src/index.js';
+import { type Client, createLocal, later, secret, visible } from '../../src/index.js';
 import { safeGroup as group } from '../support/groups.js';
 import { withMocks } from '../support/mock.js';
 import { failure, power, range } from '../support/oracle.js';
@@ -87,6 +87,20 @@ describe.each(['outsourced', 'local'])('evaluate, %s,', (kind) => {
   test('needs no server for a tree with no power', async () => {
     const { client, contacts } = await start();
     expect(await client.evaluate([{}, secret(-2n).times(three)])).toEqual([{}, p - 6n]);
+    expect(contacts()).toBe(0);
+  });
+
+  test('gives the value of a handle that stands alone, unchanged, and sends nothing', async () => {
+    const { client, contacts } = await start();
+    const values = [0n, -5n, p + 1n];
+    const handles = values.flatMap((value) => [secret(value, { bits: 1 }), visible(value)]);
+    const expected = values.flatMap((value) => [value, value]);
+    expect(await client.evaluate(handles)).toEqual(expected);
+    const votes = values.map((value) => [later(), value] as const);
+    for (const anticipate of [false, true]) {
+      const draft = await client.draft([handles, votes.map(([handle]) => handle)], { anticipate });
+      expect(await draft.complete(votes)).toEqual([expected, values]);
+    }
     expect(contacts()).toBe(0);
   });
 

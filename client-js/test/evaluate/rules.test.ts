@@ -5,6 +5,7 @@ import {
   type EvaluateOptions,
   type Group,
   groups,
+  later,
   secret,
   type Tree,
   visible,
@@ -104,6 +105,57 @@ describe('flattening', () => {
     );
     // Half of p-1-2. Unreduced it would be half of -2, and modulo q half of q-2.
     expect([bases, reduce(sums[0], p - 1n)]).toEqual([[p - g], (p - 3n) / 2n]);
+  });
+
+  test('adds the exponents of one base, by value if it is visible and else by handle', async () => {
+    const [x, twin, y] = [secret(7n), secret(7n), secret(4n)];
+    const { outputs, sums } = await sent([
+      visible(3n)
+        .pow(y)
+        .over(visible(p + 3n).pow(4n)),
+      x
+        .pow(y)
+        .times(twin.pow(2n))
+        .times(x.pow(visible(1n))),
+    ]);
+    // The sum 0 is sent, and the last term is the masks' correction.
+    expect(outputs.map((terms) => terms.join(' '))).toEqual(['0,0', '1,1 2,2 3,3']);
+    expect(sums.slice(0, 3).map((sum) => reduce(sum))).toEqual([0n, 5n, 2n]);
+  });
+
+  test('bounds a sum of n exponents by the largest bound plus log2 n, and hides it if any is secret', async () => {
+    seedRandomness('sums');
+    const sum = () =>
+      [2, 9, 2, 2].reduce(
+        (product, bits) => product.times(visible(3n).pow(secret(3n, { bits }))),
+        visible(3n).pow(visible(1n)),
+      );
+    const { exponents, sums } = await sent(range(20).map(sum), unchecked, groups.modp1024);
+    expect([Math.max(...exponents.map(bits)), new Set(sums)]).toEqual([
+      9 + 3 + 128,
+      new Set([13n]),
+    ]);
+  });
+
+  test('keeps early and late exponents apart, and makes one base of later ones with one exponent', async () => {
+    const { client, first } = await withMocks();
+    const [x, z, y] = [later(), later(), later()];
+    const tree = [
+      visible(3n).pow(y).times(visible(3n).pow(2n)),
+      x.times(z).pow(2n),
+      z.times(x).pow(3n),
+    ];
+    const draft = await client.draft(tree, unchecked);
+    expect(first.received.splice(0).at(-1)!.bases).toEqual([3n, p - g]);
+    const values = await draft.complete([
+      [x, 5n],
+      [z, 7n],
+      [y, 1n],
+    ]);
+    expect([values, first.received[0].outputs!.join(' ')]).toEqual([
+      [27n, 35n ** 2n, 35n ** 3n],
+      '0,0 1,1 1,2',
+    ]);
   });
 
   test('sends no bare factor, and merges the visible bases of one exponent', async () => {

@@ -14,7 +14,8 @@ import { distribution } from '../support/randomness.js';
 
 function jobOf(tree: Tree, p: bigint) {
   const { calculator } = toolsFor(p, secureRandom());
-  const flat = flatten(readTree(tree).leaves, new Operands({ p, defaultBits: 3 }), calculator);
+  const { nodes, pathOf } = readTree(tree).leaves;
+  const flat = flatten(nodes, new Operands({ group: { p }, defaultBits: 3, pathOf }), calculator);
   return withoutEmpty(formulasOf(runAtOnce(flat).powers)).job;
 }
 
