@@ -19,7 +19,7 @@ test.skip(() => !test.info().project.metadata.installed, 'This browser is not in
 
 const PAGE = `
   import { createClient, createLocal, groups } from 'twinexp';
-  import { drafted, prepared } from './demo/src/ballots/casting';
+  import { drafted, prepared, repeated } from './demo/src/ballots/casting';
   import { chVoteBallot } from './demo/src/ballots/chvote';
   import { swissPostBallot } from './demo/src/ballots/swiss-post';
   const group = groups.modp3072;
@@ -39,7 +39,11 @@ const PAGE = `
     ballot = ballots[name]();
     cast = await drafted(createClient({ servers, group, timeoutMs: 1e6 }), ballot);
   };
-  self.complete = async () => text(await cast()) === text(await (await prepared(createLocal({ group }), ballot))());`;
+  self.complete = async () => {
+    const values = await cast();
+    const alone = await prepared(createLocal({ group }), repeated(ballot, values));
+    return text(values) === text(await alone());
+  };`;
 
 async function listen(listener: RequestListener) {
   const server = createServer(listener).listen(0, '127.0.0.1').unref();

@@ -9,7 +9,7 @@ import {
   type Statistics,
   toHex,
 } from 'twinexp';
-import { type Cast, drafted, prepared } from '../../src/ballots/casting';
+import { type Cast, type CastValues, drafted, prepared, repeated } from '../../src/ballots/casting';
 import { chVoteBallot, chVoteBases } from '../../src/ballots/chvote';
 import type { SampleBallot } from '../../src/ballots/election';
 import { swissPostBallot, swissPostBases } from '../../src/ballots/swiss-post';
@@ -33,7 +33,7 @@ const systems = {
 
 let ballot: SampleBallot;
 let cast: Cast;
-let values: unknown;
+let values: CastValues;
 
 const asText = (tree: unknown) =>
   JSON.stringify(tree, (_, value) => (typeof value === 'bigint' ? toHex(value) : value));
@@ -76,7 +76,7 @@ const ballots = {
 
   /** Throws unless the page alone, with no draft, gets the values that were just cast. */
   async compare() {
-    const alone = await (await prepared(createLocal({ group }), ballot))();
+    const alone = await (await prepared(createLocal({ group }), repeated(ballot, values)))();
     if (asText(alone) !== asText(values)) throw new Error('The two ballots differ.');
   },
 };

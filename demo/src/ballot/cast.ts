@@ -6,8 +6,8 @@ import type { ServerSetting } from '../settings/names';
 import type { Job } from '../task';
 import { abbreviate } from '../ui/format';
 import { type Race, race, type Voter } from '../wait/race';
-import { draftBallot, type Vote } from './prover';
-import { drawSecrets, sampleElection } from './sample';
+import { draftBallot, noncesFor, type Vote } from './prover';
+import { repeating, sampleElection } from './sample';
 import type { Ballot } from './types';
 import { verifyBallot } from './verifier';
 
@@ -55,12 +55,16 @@ export async function castBallot({ servers, check, votes }: CastOrder, job: Job<
     requests.push({ server: field, stage, line: `${method} ${new URL(url).pathname}`, bytesSent });
   }
 
-  // All three ways get the same secrets, so that their ballots can be compared. The vote is the same too.
-  const secrets = drawSecrets(election.q, votes.length);
+  // The first way draws the nonces and the others repeat them, so that the ballots can be compared.
+  let nonces = noncesFor(votes.length);
   const voter: Voter<Ballot> = async (engine, options) => {
-    const cast = await draftBallot(engine, election, secrets, { ...options, check });
+    const cast = await draftBallot(engine, election, nonces, { ...options, check });
     stage = 'after';
-    return (hooks) => cast(votes, hooks);
+    return async (hooks) => {
+      const { ballot, witnesses } = await cast(votes, hooks);
+      nonces = repeating(witnesses);
+      return ballot;
+    };
   };
   const client = connect(servers, { group: election, ...job.guards, onRequest, intercept });
   const report = (activity: string, share: number) => job.report(activity, 0.8 * share);

@@ -4,15 +4,16 @@
 // prover raises the ciphertext to the challenge in the branch that it simulates, which shows the
 // vote. This one knows the ciphertext's logarithms, so it writes every value as powers of g and of
 // the public key, in one draft whose shape is the same for every vote. The vote enters only as a
-// secret exponent: no handle is chosen by it, and no product of large numbers depends on it.
+// secret exponent, and no handle is chosen by it.
 
 import {
   type Client,
   type EvaluateOptions,
+  type Formula,
   type Hooks,
   later,
+  nonce,
   type SecretHandle,
-  secret,
   visible,
 } from 'twinexp';
 import { challengeOf } from './hash';
@@ -20,24 +21,34 @@ import type { Ballot, Election, Selection } from './types';
 
 export type Vote = 0 | 1;
 
-/** One option's fresh secrets, drawn uniformly below q. */
-export interface SelectionSecrets {
-  nonce: bigint;
+/** What one option's proof needs to know: as handles in the draft, and as numbers afterwards. */
+type OptionWitnesses<T> = {
+  /** The ciphertext's nonce. */
+  r: T;
   /** The masks of the proof's two branches, "it holds 0" and "it holds 1". */
-  u0: bigint;
-  u1: bigint;
+  u0: T;
+  u1: T;
   /** The challenge of the branch that is false. */
-  simulated: bigint;
-}
+  simulated: T;
+};
 
-export interface BallotSecrets {
-  selections: SelectionSecrets[];
+export type Witnesses<T> = {
+  selections: OptionWitnesses<T>[];
   /** The mask of the proof that the votes add up to the election's limit. */
-  u: bigint;
-}
+  u: T;
+};
 
-/** Takes a vote for each option. It works once: a changed vote needs a new draft, with new secrets. */
-export type CastBallot = (votes: Vote[], hooks?: Hooks) => Promise<Ballot>;
+/** Takes a vote for each option, once. Send only the ballot: the witnesses would show the vote. */
+export type CastBallot = (
+  votes: Vote[],
+  hooks?: Hooks,
+) => Promise<{ ballot: Ballot; witnesses: Witnesses<bigint> }>;
+
+/** Each draft draws their values afresh, so they may serve any number of drafts. */
+export function noncesFor(options: number): Witnesses<SecretHandle> {
+  const ofOption = () => ({ r: nonce(), u0: nonce(), u1: nonce(), simulated: nonce() });
+  return { selections: Array.from({ length: options }, ofOption), u: nonce() };
+}
 
 /**
  * Computes all of one contest that does not need the vote, while the voter reads.
@@ -46,46 +57,30 @@ export type CastBallot = (votes: Vote[], hooks?: Hooks) => Promise<Ballot>;
 export async function draftBallot(
   engine: Pick<Client, 'draft'>,
   election: Election,
-  secrets: BallotSecrets,
+  nonces: Witnesses<SecretHandle>,
   options?: EvaluateOptions,
 ): Promise<CastBallot> {
-  const { q } = election;
   const [g, key] = [visible(election.g), visible(election.publicKey)];
+  const encrypt = (r: SecretHandle, message: Formula) =>
+    [g.pow(r), key.pow(r).times(message)] as const;
 
-  /** The ElGamal encryption of g^message. The handle shares the nonce once for both powers. */
-  function encrypt(nonce: bigint, message: SecretHandle) {
-    const r = secret(nonce);
-    return [g.pow(r), key.pow(r).times(g.pow(message))] as const;
-  }
-
-  const awaited = secrets.selections.map((selection) => ({
-    ...selection,
-    vote: later({ bits: 1 }),
-    shift0: later(),
-    shift1: later(),
-  }));
-  const mask = secret(secrets.u);
-  const draft = await engine.draft(
-    {
-      selections: awaited.map(({ nonce, u0, u1, vote, shift0, shift1 }) => ({
-        ciphertext: encrypt(nonce, vote),
-        holds0: encrypt(u0, shift0),
-        holds1: encrypt(u1, shift1),
-      })),
-      a: g.pow(mask),
-      b: key.pow(mask),
-    },
-    options,
-  );
+  const awaited = nonces.selections.map((own) => ({ ...own, vote: later({ bits: 1 }) }));
+  const selections = awaited.map(({ r, u0, u1, simulated, vote }) => {
+    // A branch's commitment encrypts g^0 if the branch is true, and else g^(±simulated).
+    const shift = g.pow(simulated);
+    return {
+      ciphertext: encrypt(r, g.pow(vote)),
+      holds0: encrypt(u0, visible(1n).over(shift.pow(vote))),
+      holds1: encrypt(u1, shift.over(shift.pow(vote))),
+    };
+  });
+  const powers = { selections, a: g.pow(nonces.u), b: key.pow(nonces.u) };
+  const draft = await engine.draft({ powers, witnesses: nonces }, options);
 
   return async (votes, hooks) => {
-    // A branch's commitment encrypts 0 if the branch is true, and else ± its simulated challenge.
-    const values = awaited.flatMap(({ vote, shift0, shift1, simulated }, i) => [
-      [vote, BigInt(votes[i] as Vote)] as const,
-      [shift0, select(votes[i] as Vote, 0n, (q - simulated) % q)] as const,
-      [shift1, select(votes[i] as Vote, simulated, 0n)] as const,
-    ]);
-    return prove(await draft.complete(values, hooks), election, secrets, votes);
+    const values = awaited.map(({ vote }, i) => [vote, BigInt(votes[i] as Vote)] as const);
+    const { powers, witnesses } = await draft.complete(values, hooks);
+    return { ballot: await prove(powers, election, witnesses, votes), witnesses };
   };
 }
 
@@ -97,11 +92,11 @@ interface Powers extends Record<'a' | 'b', bigint> {
 async function prove(
   powers: Powers,
   { p, q, context }: Election,
-  { selections, u }: BallotSecrets,
+  { selections, u }: Witnesses<bigint>,
   votes: Vote[],
 ): Promise<Ballot> {
   async function proveOption(
-    { nonce, u0, u1, simulated }: SelectionSecrets,
+    { r, u0, u1, simulated }: OptionWitnesses<bigint>,
     i: number,
   ): Promise<Selection> {
     const vote = votes[i] as Vote;
@@ -109,7 +104,7 @@ async function prove(
     const [[alpha, beta], [a0, b0], [a1, b1]] = [ciphertext, holds0, holds1];
     const real = ((await challengeOf(q, context, alpha, beta, a0, b0, a1, b1)) + q - simulated) % q;
     const [c0, c1] = [select(vote, real, simulated), select(vote, simulated, real)];
-    const [v0, v1] = [(u0 + c0 * nonce) % q, (u1 + c1 * nonce) % q];
+    const [v0, v1] = [(u0 + c0 * r) % q, (u1 + c1 * r) % q];
     return { alpha, beta, a0, b0, a1, b1, c0, c1, v0, v1 };
   }
   const encrypted = await Promise.all(selections.map(proveOption));
@@ -117,7 +112,7 @@ async function prove(
   // The product of the ciphertexts encrypts the number of votes, under the sum of the nonces.
   const alphas = encrypted.reduce((product, { alpha }) => (product * alpha) % p, 1n);
   const betas = encrypted.reduce((product, { beta }) => (product * beta) % p, 1n);
-  const nonces = selections.reduce((sum, { nonce }) => sum + nonce, 0n);
+  const nonces = selections.reduce((sum, { r }) => sum + r, 0n);
   const { a, b } = powers;
   const c = await challengeOf(q, context, alphas, betas, a, b);
   return { selections: encrypted, a, b, c, v: (u + c * nonces) % q };

@@ -1,6 +1,6 @@
-import { groups, randomBelow } from 'twinexp';
+import { groups, type SecretHandle, secret } from 'twinexp';
 import { sampleKey } from '../workload';
-import type { BallotSecrets } from './prover';
+import type { Witnesses } from './prover';
 import type { Election } from './types';
 
 /** A choice of one option. The private key is no secret, so it serves for demonstration only. */
@@ -9,9 +9,15 @@ export function sampleElection(): Election {
   return { ...group, publicKey: sampleKey(group), context: 1n, limit: 1 };
 }
 
-/** Fresh randomness for one ballot. Using it for two different votes would show both. */
-export function drawSecrets(q: bigint, options: number): BallotSecrets {
-  const draw = () => randomBelow(q);
-  const ofOption = () => ({ nonce: draw(), u0: draw(), u1: draw(), simulated: draw() });
-  return { selections: Array.from({ length: options }, ofOption), u: draw() };
+/** Known numbers in place of nonces, to make the same ballot again. A voting page never does this. */
+export function repeating({ selections, u }: Witnesses<bigint>): Witnesses<SecretHandle> {
+  return {
+    selections: selections.map(({ r, u0, u1, simulated }) => ({
+      r: secret(r),
+      u0: secret(u0),
+      u1: secret(u1),
+      simulated: secret(simulated),
+    })),
+    u: secret(u),
+  };
 }

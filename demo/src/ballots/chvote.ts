@@ -1,7 +1,7 @@
 // The long powers of a CHVote ballot, as read from Geneva's prototype. Its few short ones, and
 // those in its second group, are left out: they stay local.
 
-import { randomBelow, type SecretHandle, secret, visible } from 'twinexp';
+import { nonce, type SecretHandle, secret, visible } from 'twinexp';
 import {
   type ElectionGroup,
   listOf,
@@ -20,19 +20,23 @@ export function chVoteBases(group: ElectionGroup): bigint[] {
 /** Two rounds: the voter's query, and the opening of the authorities' replies. */
 export function chVoteBallot(group: ElectionGroup, selections: number): SampleBallot {
   const [g, key] = [visible(group.g), visible(publicElement(group, 0))];
-  const nonces = listOf(selections, () => randomBelow(group.q));
-  const omega = secret(randomBelow(group.q));
-  const formulas = (vote: readonly SecretHandle[]) => ({
+  const formulas = (vote: readonly SecretHandle[], nonces: readonly SecretHandle[]) => ({
     selections: vote.map((choice, i) => {
-      const r = secret(nonces[i] as bigint);
+      const r = nonces[i] as SecretHandle;
       return [key.pow(r).times(choice), g.pow(r)];
     }),
-    commitment: [key.pow(omega), g.pow(omega)],
+    commitment: [key, g].map((base) => base.pow(nonces[selections] as SecretHandle)),
   });
 
   // Each authority replies with a base that is new for this voter.
   const replies = listOf(AUTHORITIES, () => visible(randomElement(group)));
-  const negated = nonces.map((nonce) => secret(-nonce));
-  const reply = replies.map((d) => negated.map((y) => d.pow(y)));
-  return { vote: listOf(selections, () => randomElement(group)), formulas, masks: 0, reply };
+  function reply(witnesses: readonly bigint[]) {
+    const negated = witnesses.slice(0, selections).map((r) => secret(-r));
+    return replies.map((d) => negated.map((y) => d.pow(y)));
+  }
+
+  const vote = listOf(selections, () => randomElement(group));
+  // One for each selection, and the commitment's ω.
+  const nonces = listOf(selections + 1, () => nonce());
+  return { vote, nonces, formulas, masks: 0, reply };
 }

@@ -8,16 +8,18 @@ export interface ElectionGroup extends Group {
   readonly g: bigint;
 }
 
-/** One voter's formulas, with fresh secrets. */
+/** One voter's formulas. */
 export interface SampleBallot {
   /** The numbers that are known only once the voter has chosen. */
   readonly vote: readonly bigint[];
-  /** Takes a handle for each of them. */
-  formulas(vote: readonly SecretHandle[]): Tree;
+  /** The nonces and the proofs' masks. */
+  readonly nonces: readonly SecretHandle[];
+  /** Takes a handle for each number of the vote, and the nonces. */
+  formulas(vote: readonly SecretHandle[], nonces: readonly SecretHandle[]): Tree;
   /** Without a draft: the number of secret bases, and so of the masks to `prepare`. */
   readonly masks: number;
-  /** What can be computed only once the authorities have replied to the vote, if anything. */
-  readonly reply?: Tree;
+  /** What can be computed only once the authorities have replied, from the nonces' values. */
+  readonly reply?: (witnesses: readonly bigint[]) => Tree;
 }
 
 /** The first digits of π, in hex. */

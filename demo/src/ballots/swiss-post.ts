@@ -1,6 +1,6 @@
 // The powers of a Swiss Post ballot with no write-ins, as read from its voting client of 2025.
 
-import { randomBelow, type SecretHandle, secret, visible } from 'twinexp';
+import { nonce, randomBelow, type SecretHandle, secret, visible } from 'twinexp';
 import {
   type ElectionGroup,
   listOf,
@@ -10,6 +10,9 @@ import {
   randomElement,
   type SampleBallot,
 } from './election';
+
+/** The nonces of the vote and of the codes, and the masks of the two proofs. */
+type Nonces = readonly [SecretHandle, SecretHandle, SecretHandle, SecretHandle, SecretHandle];
 
 /** The visible bases that all voters send. A server gains by naming them in its settings. */
 export function swissPostBases(group: ElectionGroup, selections: number): bigint[] {
@@ -23,10 +26,14 @@ export function swissPostBallot(group: ElectionGroup, selections: number): Sampl
   const { electionKey, codeKeys } = keysOf(group, selections);
   const [g, key] = [visible(group.g), visible(electionKey)];
   const allCodeKeys = visible(productOf(group, codeKeys));
-  const draw = () => secret(randomBelow(group.q));
-  const [r, codeNonce, k, b, b1, b2] = [draw(), draw(), draw(), draw(), draw(), draw()];
+  // The voter's key outlives the ballot, so it is a secret and no nonce.
+  const k = secret(randomBelow(group.q));
+  const nonces: Nonces = [nonce(), nonce(), nonce(), nonce(), nonce()];
 
-  function formulas([product, ...choices]: readonly SecretHandle[]) {
+  function formulas(
+    [product, ...choices]: readonly SecretHandle[],
+    [r, codeNonce, b, b1, b2]: Nonces,
+  ) {
     const gamma = g.pow(r);
     const phi = key.pow(r).times(product as SecretHandle);
     const codeOf = (prime: SecretHandle, i: number) =>
@@ -41,7 +48,7 @@ export function swissPostBallot(group: ElectionGroup, selections: number): Sampl
       equalityProof: [g.pow(b1), g.pow(b2), key.pow(b1).over(allCodeKeys.pow(b2))],
     };
   }
-  return { vote: [productOf(group, primes), ...primes], formulas, masks: selections + 1 };
+  return { vote: [productOf(group, primes), ...primes], nonces, formulas, masks: selections + 1 };
 }
 
 function keysOf(group: ElectionGroup, selections: number) {

@@ -1,6 +1,6 @@
-import { drafted } from '../ballots/casting';
+import { drafted, repeated } from '../ballots/casting';
 import { chVoteBallot } from '../ballots/chvote';
-import type { ElectionGroup } from '../ballots/election';
+import type { ElectionGroup, SampleBallot } from '../ballots/election';
 import { swissPostBallot } from '../ballots/swiss-post';
 import { type GroupChoice, testGroup } from '../group';
 import type { Protocol } from '../protocol';
@@ -33,9 +33,7 @@ export async function measureBallot(order: BallotOrder, job: Job<Waits>): Promis
     const report = (activity: string, share: number) =>
       job.report(`Voter ${run} of ${repeats}. ${activity}`, (run - 1 + share) / repeats);
     report('Drawing a ballot…', 0);
-    const sample = BALLOTS[kind](group, selections);
-    const voter: Voter<unknown> = (engine, hooks) =>
-      drafted(engine, sample, { ...hooks, check: protocol.check, baseInSubgroup: true });
+    const voter = voterOf(BALLOTS[kind](group, selections), protocol);
     const client = connect(servers, { group, ...guards });
     const { ballot, times } = await race(voter, client, group, { ...job, report });
     races.push(times);
@@ -51,4 +49,17 @@ export async function measureBallot(order: BallotOrder, job: Job<Waits>): Promis
     const hasGivenUp = side.after.fellBack || (side.before.fellBack && side.after.requests === 0);
     job.publish({ races, chosen: { ...side.after, fellBack: hasGivenUp } });
   }
+}
+
+/** Its first ballot draws the nonces, and the others repeat them, so that all can be compared. */
+function voterOf(first: SampleBallot, { check }: Protocol): Voter<unknown> {
+  let sample = first;
+  return async (engine, options) => {
+    const cast = await drafted(engine, sample, { ...options, check, baseInSubgroup: true });
+    return async (hooks) => {
+      const values = await cast(hooks);
+      sample = repeated(sample, values);
+      return values;
+    };
+  };
 }

@@ -11,8 +11,8 @@ import {
   fromHex,
   groups,
 } from 'twinexp';
-import { draftBallot, type Vote } from '../../src/ballot/prover';
-import { drawSecrets } from '../../src/ballot/sample';
+import { draftBallot, noncesFor, type Vote } from '../../src/ballot/prover';
+import { repeating } from '../../src/ballot/sample';
 import type { Ballot, Selection } from '../../src/ballot/types';
 import { verifyBallot } from '../../src/ballot/verifier';
 import { urls } from '../support/services';
@@ -30,8 +30,8 @@ const election = {
 const local = createLocal({ group });
 
 async function encryptBallot(engine: Client, votes: Vote[], options?: EvaluateOptions) {
-  const cast = await draftBallot(engine, election, drawSecrets(group.q, votes.length), options);
-  return cast(votes, { onStatistics: options?.onStatistics });
+  const cast = await draftBallot(engine, election, noncesFor(votes.length), options);
+  return (await cast(votes, { onStatistics: options?.onStatistics })).ballot;
 }
 
 test('a published ElectionGuard ballot comes out the same from its nonces', async () => {
@@ -47,16 +47,17 @@ test('a published ElectionGuard ballot comes out the same from its nonces', asyn
   for (const { limit, selections, a, b, c, v } of published.contests) {
     const options: (Selection & { vote: 0 | 1; nonce: bigint })[] = selections;
     const contest = { p, q, g, publicKey: published.K, context: published.Qbar, limit };
-    const cast = await draftBallot(client, contest, {
+    const nonces = repeating({
       selections: options.map(({ vote, nonce, c0, c1, v0, v1 }) => ({
-        nonce,
+        r: nonce,
         u0: modQ(v0 - c0 * nonce),
         u1: modQ(v1 - c1 * nonce),
         simulated: vote ? c0 : c1,
       })),
       u: modQ(v - c * options.reduce((sum, { nonce }) => sum + nonce, 0n)),
     });
-    const ballot = await cast(options.map(({ vote }) => vote));
+    const cast = await draftBallot(client, contest, nonces);
+    const { ballot } = await cast(options.map(({ vote }) => vote));
     expect(ballot).toEqual({
       selections: options.map(({ alpha, beta, a0, b0, a1, b1, c0, c1, v0, v1 }) => ({
         alpha,
@@ -110,6 +111,23 @@ test('a ballot decrypts to its votes', async () => {
     ({ alpha, beta }) => (beta * modPow(alpha, -privateKey, group.p)) % group.p,
   );
   expect(decrypted).toEqual([1n, group.g, 1n]);
+});
+
+test('two ballots from the same handles have no nonce in common, and show none', async () => {
+  const nonces = noncesFor(1);
+  const cast = async () => (await draftBallot(local, election, nonces))([1]);
+  const [first, second] = [await cast(), await cast()];
+  const drawn = [first, second].flatMap(({ witnesses: { selections, u } }) => [
+    ...Object.values(selections[0]!),
+    u,
+  ]);
+  expect(new Set(drawn).size).toBe(10);
+  // Of the witnesses, a proof publishes only the simulated challenge, beside the real one.
+  const { selections, ...sum } = first.ballot;
+  const published = [...Object.values(selections[0]!), ...Object.values(sum)];
+  expect(drawn.filter((value) => published.includes(value))).toEqual([
+    first.witnesses.selections[0]!.simulated,
+  ]);
 });
 
 test('the verifier refuses a change to any number, and an overvote', async () => {
