@@ -73,6 +73,8 @@ paths:
               properties:
                 modulus:
                   $ref: "#/components/schemas/Modulus"
+                secret:
+                  $ref: "#/components/schemas/Secret"
                 base:
                   $ref: "#/components/schemas/Number"
                 exponents:
@@ -93,6 +95,8 @@ paths:
               properties:
                 modulus:
                   $ref: "#/components/schemas/Modulus"
+                secret:
+                  $ref: "#/components/schemas/Secret"
                 bases:
                   $ref: "#/components/schemas/Numbers"
                 exponents:
@@ -132,7 +136,7 @@ paths:
     post:
       operationId: modexp
       summary: Compute powers in the format of famodulus 1.1
-      description: The top-level `b`, `e` and `m` are defaults for the items.
+      description: The top-level `b`, `e` and `m` are defaults for the items. Bases and exponents count as secret.
       requestBody:
         required: true
         content:
@@ -197,6 +201,13 @@ components:
       type: string
       description: A number that is at least 1.
       pattern: '^[ \t\r\n]*\+?(0[xX])?0*[1-9a-fA-F][0-9a-fA-F]*[ \t\r\n]*$'
+    Secret:
+      type: string
+      enum: [none, exponent, base, both]
+      default: both
+      description: |
+        Which operands are secrets, or shares of one. It changes no result. Secret operands steer no
+        branch and no address, and secret bases never reach the server's cache of tables.
     Residue:
       type: string
       description: A number below the modulus, in lower-case hex with no leading zeros.
@@ -272,6 +283,8 @@ components:
             properties:
               modulus:
                 $ref: "#/components/schemas/Modulus"
+              secret:
+                $ref: "#/components/schemas/Secret"
               bases:
                 $ref: "#/components/schemas/Numbers"
               exponents:

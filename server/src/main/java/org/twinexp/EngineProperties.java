@@ -14,13 +14,11 @@ import org.twinexp.engine.EngineSettings;
 import org.twinexp.engine.tables.FixedBaseChoice;
 import org.twinexp.engine.tables.KnownBase;
 import org.twinexp.http.settings.HexSetting;
-import org.twinexp.lanes.Timing;
 
 /** The engine's settings as an operator writes them. */
 @ConfigurationProperties("twinexp")
 record EngineProperties(
     @DefaultValue("auto") BackendChoice backend,
-    @DefaultValue("false") boolean constantTime,
     @Nullable Integer threads,
     @DefaultValue("3s") Duration warmUp,
     @DefaultValue("auto") FixedBaseChoice fixedBaseMethod,
@@ -33,7 +31,6 @@ record EngineProperties(
   EngineSettings settings() {
     return new EngineSettings(
         Objects.requireNonNullElse(threads, Runtime.getRuntime().availableProcessors()),
-        constantTime ? Timing.CONSTANT : Timing.VARIABLE,
         fixedBaseMethod,
         cache.size().toBytes());
   }

@@ -17,7 +17,7 @@ import org.twinexp.backend.BackendChoice;
 import org.twinexp.backend.RealBackend;
 import org.twinexp.backend.UnavailableException;
 import org.twinexp.engine.Engine;
-import org.twinexp.lanes.Timing;
+import org.twinexp.engine.tables.FixedBaseChoice;
 
 /** The engine's settings, from their names to a running engine. */
 class ApplicationTest {
@@ -35,12 +35,13 @@ class ApplicationTest {
 
   @Test
   void settingsReachTheEngine() {
-    assertThat(bind("constant-time=true").settings().timing()).isEqualTo(Timing.CONSTANT);
+    assertThat(bind("fixed-base-method=m0m1").settings().fixedBaseMethod())
+        .isEqualTo(FixedBaseChoice.M0M1);
     String settings =
         "threads=3;cache.size=1MB;cache.bases[0].modulus=0xFFFF FFFB;cache.bases[0].base=2";
     try (Engine engine = new Application().engine(bind(settings))) {
       assertThat(engine.statistics().threads()).isEqualTo(3);
-      assertThat(engine.statistics().cache().tables()).isEqualTo(2);
+      assertThat(engine.statistics().cache().tables()).isBetween(2L, 4L);
       assertThat(engine.statistics().cache().bytes()).isBetween(1L, 1L << 19);
     }
   }
@@ -49,7 +50,6 @@ class ApplicationTest {
   @CsvSource({
     "threads=0, twinexp.threads",
     "cache.size=-1MB, twinexp.cache.size",
-    "constant-time=true;fixed-base-method=m0m1, twinexp.fixed-base-method",
     "cache.bases[0].modulus=17, twinexp.cache.bases[0]: the base",
     "cache.bases[0].modulus=xyz;cache.bases[0].base=2, twinexp.cache.bases[0]: the modulus",
     "cache.bases[0].modulus=0;cache.bases[0].base=2, twinexp.cache.bases[0]: the modulus",

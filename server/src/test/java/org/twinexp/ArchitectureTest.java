@@ -7,9 +7,12 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import org.junit.jupiter.api.Test;
+import org.twinexp.lanes.Secrecy;
 
 class ArchitectureTest {
   private static final JavaClasses SOURCE = new ClassFileImporter().importPath("target/classes");
@@ -40,6 +43,9 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("lanes")
         .whereLayer("lanes")
         .mayNotAccessAnyLayer()
+        // A request names its secrecy, which keeps its meaning all the way down.
+        .ignoreDependency(
+            DescribedPredicate.alwaysTrue(), JavaClass.Predicates.equivalentTo(Secrecy.class))
         .check(SOURCE);
   }
 

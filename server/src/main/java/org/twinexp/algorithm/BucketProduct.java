@@ -6,8 +6,8 @@ import java.util.List;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 import org.twinexp.lanes.Words;
 
 /**
@@ -17,11 +17,11 @@ import org.twinexp.lanes.Words;
  * <p>Cost: for d = ⌈ℓ/c⌉ digits, d·(N·P(c) + 2(2^c - 2)) + (d - 1)(c + 1). Storage: the N bases,
  * and 2^c entries a lane.
  *
- * <p>Leaks: the digits, whatever the timing.
+ * <p>Leaks: the digits, so they must be visible.
  */
 public record BucketProduct(int digitBits) implements ProductMethod {
   @Override
-  public Cost cost(int terms, int length, int width, Timing timing) {
+  public Cost cost(int terms, int length, int width, Secrecy secrecy) {
     int passes = Batches.ceilDiv(length, digitBits * width);
     double additions = terms * Horner.notAllZero(digitBits * width);
     return Buckets.cost(1 << digitBits, additions)

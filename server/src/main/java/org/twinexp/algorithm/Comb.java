@@ -6,8 +6,8 @@ import java.util.function.UnaryOperator;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 import org.twinexp.lanes.Words;
 
 /**
@@ -48,8 +48,8 @@ public record Comb(int length, int pieceBits, int groupSize) implements FixedBas
   }
 
   @Override
-  public Cost passCost(int exponentLength, int width, Timing timing) {
-    return shape(exponentLength).cost(width, timing).plus(Cost.ofConversions(1));
+  public Cost passCost(int exponentLength, int width, Secrecy secrecy) {
+    return shape(exponentLength).cost(width, secrecy).plus(Cost.ofConversions(1));
   }
 
   @Override

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /**
  * Raises one base to many exponents with the help of a table. The table is seeded, its rows are
@@ -24,7 +24,7 @@ public sealed interface FixedBaseMethod permits Comb, M0m1 {
   Cost buildCost(int width);
 
   /** Counts one pass over exponents of a given length, which gives a power in each lane. */
-  Cost passCost(int exponentLength, int width, Timing timing);
+  Cost passCost(int exponentLength, int width, Secrecy secrecy);
 
   /** Stores the entries that can only be computed one after another. */
   void seed(Lanes lanes, Table table, BigInteger base, UnaryOperator<BigInteger> invert);

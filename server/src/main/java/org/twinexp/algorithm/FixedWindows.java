@@ -6,7 +6,7 @@ import java.util.function.ObjIntConsumer;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Words;
 
 /**
@@ -20,7 +20,7 @@ public record FixedWindows(int windowBits) {
   /** Counts one pass in constant time, which gives a power in each lane. */
   public Cost cost(int length) {
     return shape(length)
-        .cost(1, Timing.CONSTANT)
+        .cost(1, Secrecy.BOTH)
         .plus(Cost.ofMultiplications((1 << windowBits) - 2))
         .plus(Cost.ofConversions(2));
   }

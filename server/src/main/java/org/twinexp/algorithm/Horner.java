@@ -3,7 +3,7 @@ package org.twinexp.algorithm;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /**
  * The walk that windows, Algorithm 2 and the comb share. Digits stand in rows and columns. From the
@@ -30,9 +30,9 @@ final class Horner {
    */
   record Shape(int rows, int columns, int digitBits, int squarings) {
     /** Counts (columns - 1)·squarings, and (rows·columns - 1)·P multiplications. */
-    Cost cost(int width, Timing timing) {
+    Cost cost(int width, Secrecy secrecy) {
       double lookups = (double) rows * columns;
-      boolean constant = timing == Timing.CONSTANT;
+      boolean constant = secrecy.hidesExponents();
       double multiplications = (lookups - 1) * (constant ? 1 : notAllZero(digitBits * width));
       return Cost.ofMultiplications(multiplications)
           .plus(Cost.ofSquarings((columns - 1.0) * squarings))
@@ -57,7 +57,7 @@ final class Horner {
 
   /** Returns a register that holds the result until the next walk. */
   Register walk(Shape shape, Rows rows, Digits exponents) {
-    boolean maySkip = lanes.timing() == Timing.VARIABLE;
+    boolean maySkip = !lanes.secrecy().hidesExponents();
     int top = shape.columns() - 1;
     for (int column = top; column >= 0; column--) {
       if (column < top) {

@@ -4,7 +4,6 @@ import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /** Rows of which every lane has its own, laid out for the way that they will be read. */
 interface LaneRows extends Rows {
@@ -12,7 +11,7 @@ interface LaneRows extends Rows {
   void store(int row, int digit, Register source);
 
   static LaneRows create(Lanes lanes, int rows, int rowSize) {
-    return lanes.timing() == Timing.CONSTANT
+    return lanes.secrecy().hidesExponents()
         ? new Scanned(lanes, lanes.newBank(rows * rowSize), rowSize)
         : new Indexed(lanes, rows, rowSize);
   }

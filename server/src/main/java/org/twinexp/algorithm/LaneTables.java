@@ -7,7 +7,6 @@ import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /** A fixed-base table for each lane, so that powers of different bases can fill one pass. */
 final class LaneTables {
@@ -43,7 +42,7 @@ final class LaneTables {
 
   /** Views the tables as rows of 2^digitBits entries. */
   Rows rows(int digitBits) {
-    if (lanes.timing() == Timing.CONSTANT) {
+    if (lanes.secrecy().hidesExponents()) {
       return (target, row, digits) -> scan(target, row << digitBits, 1 << digitBits, digits);
     }
     int[] indices = new int[lanes.width()];

@@ -6,8 +6,8 @@ import java.util.function.UnaryOperator;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /**
  * The m0m1 method of "Enhanced Digital Signature using RNS Digit Exponent Representation". It works
@@ -16,7 +16,7 @@ import org.twinexp.lanes.Timing;
  *
  * <p>Cost: for d digits, d(1 + 1/m1) + 2(m1 - 1) a power. Storage: (m0 + 1)d + 2.
  *
- * <p>Leaks: the exponent, whatever the timing.
+ * <p>Leaks: the exponent, so it must be visible.
  *
  * @param m0 a prime below 2^15
  * @param m1 at least 2 and below m0
@@ -49,7 +49,7 @@ public record M0m1(int length, int m0, int m1) implements FixedBaseMethod {
 
   /** A digit with v = 0 takes a second multiplication, and in step all lanes take it. */
   @Override
-  public Cost passCost(int exponentLength, int width, Timing timing) {
+  public Cost passCost(int exponentLength, int width, Secrecy secrecy) {
     double someZero = 1 - Math.pow(1 - 1.0 / m1, width);
     double additions = digits(exponentLength) * (1 + someZero) + 1;
     return Buckets.cost(m1, additions)

@@ -5,7 +5,7 @@ import java.util.List;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Words;
 
 /**
@@ -22,13 +22,13 @@ public record SimultaneousWindows(int windowBits) {
   public record Product(List<BigInteger> bases, List<BigInteger> exponents) {}
 
   /** Counts one pass, which gives a product in each lane. */
-  public Cost cost(List<Integer> lengths, Timing timing) {
+  public Cost cost(List<Integer> lengths, Secrecy secrecy) {
     double entries = (double) lengths.size() * (1 << windowBits);
     double lookups = lengths.stream().mapToInt(this::digits).sum();
     return Cost.ofMultiplications(entries - 2 * lengths.size() + lookups)
         .plus(Cost.ofSquarings((digits(lengths.get(0)) - 1.0) * windowBits))
         .plus(
-            timing == Timing.CONSTANT
+            secrecy.hidesExponents()
                 ? Cost.ofScanned(lookups * (1 << windowBits))
                 : Cost.ofMoves(entries + lookups))
         .plus(Cost.ofConversions(lengths.size() + 1));

@@ -15,7 +15,7 @@ import org.twinexp.lanes.Words;
  * <p>Cost: 2^(w-1) for the table, ℓ - 1 squarings and about ℓ/(w + 1) multiplications. Storage:
  * 2^(w-1) registers.
  *
- * <p>Leaks: the exponent, whatever the timing.
+ * <p>Leaks: the exponent, so it must be visible.
  */
 public record SlidingWindows(int windowBits) {
   /** Counts one pass, which gives a power in each lane. */

@@ -5,7 +5,7 @@ import java.util.List;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Words;
 
 /**
@@ -17,12 +17,12 @@ import org.twinexp.lanes.Words;
  */
 public record SubsetProduct(int groupSize) implements ProductMethod {
   @Override
-  public Cost cost(int terms, int length, int width, Timing timing) {
+  public Cost cost(int terms, int length, int width, Secrecy secrecy) {
     Horner.Shape shape = shape(terms, length, width);
     return SubsetProducts.cost(groupSize)
         .plus(Cost.ofConversions(groupSize))
         .times(shape.rows())
-        .plus(shape.cost(width, timing))
+        .plus(shape.cost(width, secrecy))
         .plus(Cost.ofConversions(1));
   }
 

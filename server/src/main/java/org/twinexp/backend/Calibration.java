@@ -7,7 +7,7 @@ import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.GeneralBackend;
 import org.twinexp.lanes.Lanes;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /** Times a back end's operations on this machine, in seconds, under one 3072-bit modulus. */
 final class Calibration {
@@ -55,7 +55,7 @@ final class Calibration {
     if (backend instanceof GeneralBackend general) {
       return shortPower(general, TURN_NANOS) * length / SHORT_BITS;
     }
-    int width = backend.prices(MODULUS, Timing.CONSTANT).width();
+    int width = backend.prices(MODULUS, Secrecy.BOTH).width();
     return each(backend, Calibration::window, TURN_NANOS) * length / WINDOW_BITS / width;
   }
 
@@ -97,7 +97,7 @@ final class Calibration {
   }
 
   private static double each(Backend backend, BiConsumer<Lanes, Bank> operation, long nanos) {
-    try (Lanes lanes = backend.open(MODULUS, Timing.CONSTANT, () -> {})) {
+    try (Lanes lanes = backend.open(MODULUS, Secrecy.BOTH, () -> {})) {
       Bank bank = lanes.newBank(1 + REGISTERS);
       for (int i = 0; i <= REGISTERS; i++) {
         lanes.load(bank.get(i), List.of(OPERAND));

@@ -4,11 +4,12 @@ import com.squareup.jnagmp.Gmp;
 import com.sun.jna.Native;
 import java.math.BigInteger;
 import java.util.Optional;
+import org.twinexp.backend.NativeArray.Slot;
 import org.twinexp.lanes.GeneralBackend;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Prices;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /**
  * GMP, through jna-gmp: any modulus, on any processor.
@@ -20,8 +21,8 @@ public final class GmpBackend implements GeneralBackend {
   /** The three JNA calls of a multiplication take as long as this many limb products. */
   private static final double CALLS = 700;
 
-  /** A step of {@code BigInteger}'s division takes as long as this many of GMP's limb products. */
-  private static final double JAVA_DIVISION = 14;
+  /** A step of the constant-time division takes as long as this many limb products. */
+  private static final double DIVISION = 2;
 
   private final Mpn mpn = new Mpn();
 
@@ -66,11 +67,11 @@ public final class GmpBackend implements GeneralBackend {
 
   /** Schoolbook counts. Variable time allows Karatsuba, which saves a quarter of a product. */
   @Override
-  public Prices prices(BigInteger modulus, Timing timing) {
+  public Prices prices(BigInteger modulus, Secrecy secrecy) {
     Layout layout = GmpLanes.layout(modulus);
     double n = layout.limbs();
     double reduce = (modulus.testBit(0) ? 1 : 2.5) * n * n + CALLS;
-    double multiply = (timing == Timing.CONSTANT ? 1 : 0.75) * n * n + reduce;
+    double multiply = (secrecy.hidesResidues() ? 1 : 0.75) * n * n + reduce;
     return new Prices(
         layout.width(),
         layout.entryBytes(),
@@ -83,8 +84,8 @@ public final class GmpBackend implements GeneralBackend {
   }
 
   @Override
-  public Lanes open(BigInteger modulus, Timing timing, Runnable checkpoint) {
-    return new GmpLanes(mpn, modulus, timing, checkpoint);
+  public Lanes open(BigInteger modulus, Secrecy secrecy, Runnable checkpoint) {
+    return new GmpLanes(mpn, modulus, secrecy, checkpoint);
   }
 
   @Override
@@ -94,12 +95,12 @@ public final class GmpBackend implements GeneralBackend {
 
   @Override
   public BigInteger power(BigInteger base, BigInteger exponent, BigInteger modulus) {
-    BigInteger reduced = base.mod(modulus);
+
     // mpz_powm_sec is specified for positive operands only.
     if (exponent.signum() == 0) {
       return BigInteger.ONE.mod(modulus);
     }
-    return reduced.signum() == 0 ? reduced : Gmp.modPowSecure(reduced, exponent, modulus);
+    return base.signum() == 0 ? base : Gmp.modPowSecure(base, exponent, modulus);
   }
 
   @Override
@@ -116,10 +117,29 @@ public final class GmpBackend implements GeneralBackend {
   }
 
   @Override
+  public BigInteger reduce(BigInteger value, BigInteger modulus) {
+    Layout remainder = GmpLanes.layout(modulus);
+    Layout dividend = GmpLanes.layout(Math.max(value.abs().bitLength(), modulus.bitLength()));
+    int limbs = remainder.limbs();
+    long scratchLimbs = mpn.__gmpn_sec_div_r_itch(dividend.limbs(), limbs);
+    try (NativeArray numbers = new NativeArray(2, dividend.entryBytes());
+        NativeArray scratch = new NativeArray(1, Math.toIntExact(scratchLimbs * Long.BYTES))) {
+      Slot x = dividend.fill(numbers.get(0), value.abs());
+      Slot m = remainder.fill(numbers.get(1), modulus);
+      mpn.__gmpn_sec_div_r(x.address(), dividend.limbs(), m.address(), limbs, scratch.start());
+      if (value.signum() < 0) {
+        mpn.__gmpn_cnd_sub_n(1, x.address(), m.address(), x.address(), limbs);
+      }
+      return remainder.read(x, 0, m);
+    }
+  }
+
+  @Override
   public double reductionSeconds(BigInteger value, BigInteger modulus) {
-    double excess = (double) (value.bitLength() - modulus.bitLength()) / Long.SIZE;
-    double n = (double) modulus.bitLength() / Long.SIZE;
-    return limbProduct * JAVA_DIVISION * Math.max(0, excess) * (n + 5);
+    double limbs = GmpLanes.layout(value.abs().bitLength()).limbs();
+    double n = GmpLanes.layout(modulus).limbs();
+    return limbProduct
+        * (DIVISION * Math.max(0, limbs - n) * (n + 15) + 30 * (limbs + n) + 5 * CALLS);
   }
 
   /** Lehmer's algorithm takes a few dozen quotients for each limb, and then updates all limbs. */
@@ -139,5 +159,10 @@ public final class GmpBackend implements GeneralBackend {
     } catch (ArithmeticException noInverse) {
       return Optional.empty();
     }
+  }
+
+  @Override
+  public BigInteger gcdVarTime(BigInteger value, BigInteger modulus) {
+    return Gmp.gcd(value, modulus);
   }
 }

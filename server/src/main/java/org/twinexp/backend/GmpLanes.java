@@ -5,8 +5,8 @@ import java.util.List;
 import org.twinexp.backend.NativeArray.Slot;
 import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.Register;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /**
  * One lane on GMP's {@code mpn} functions.
@@ -24,10 +24,10 @@ final class GmpLanes extends NativeLanes {
   private final Slot scratch;
   private int productsSinceCheckpoint;
 
-  GmpLanes(Mpn mpn, BigInteger modulus, Timing timing, Runnable checkpoint) {
+  GmpLanes(Mpn mpn, BigInteger modulus, Secrecy secrecy, Runnable checkpoint) {
     super(
         modulus,
-        timing,
+        secrecy,
         layout(modulus),
         modulus.testBit(0) ? layout(modulus).limbs() * Long.SIZE : 0);
     this.mpn = mpn;
@@ -44,7 +44,11 @@ final class GmpLanes extends NativeLanes {
   }
 
   static Layout layout(BigInteger modulus) {
-    int limbs = (modulus.bitLength() + Long.SIZE - 1) / Long.SIZE;
+    return layout(modulus.bitLength());
+  }
+
+  static Layout layout(int bits) {
+    int limbs = (bits + Long.SIZE - 1) / Long.SIZE;
     return new Layout(1, Long.SIZE, limbs, limbs);
   }
 
@@ -57,7 +61,7 @@ final class GmpLanes extends NativeLanes {
   public void multiply(Register target, Register left, Register right) {
     long a = slot(left).address();
     long b = slot(right).address();
-    if (timing() == Timing.CONSTANT) {
+    if (secrecy().hidesResidues()) {
       mpn.__gmpn_sec_mul(product.address(), a, limbs, b, limbs, scratch.address());
     } else {
       mpn.__gmpn_mul_n(product.address(), a, b, limbs);
@@ -69,7 +73,7 @@ final class GmpLanes extends NativeLanes {
   public void square(Register target, int times) {
     Slot value = slot(target);
     for (int i = 0; i < times; i++) {
-      if (timing() == Timing.CONSTANT) {
+      if (secrecy().hidesResidues()) {
         mpn.__gmpn_sec_sqr(product.address(), value.address(), limbs, scratch.address());
       } else {
         mpn.__gmpn_sqr(product.address(), value.address(), limbs);
@@ -116,7 +120,7 @@ final class GmpLanes extends NativeLanes {
     if (odd) {
       long result = target.address();
       long carry = mpn.__gmpn_redc_1(result, product.address(), modulus, limbs, inverse);
-      if (timing() == Timing.CONSTANT || carry != 0) {
+      if (secrecy().hidesResidues() || carry != 0) {
         mpn.__gmpn_cnd_sub_n(carry, result, result, modulus, limbs);
       }
     } else {

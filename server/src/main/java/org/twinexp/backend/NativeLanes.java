@@ -6,7 +6,7 @@ import java.util.List;
 import org.twinexp.backend.NativeArray.Slot;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /**
  * What all back ends share: native memory, and the way into and out of Montgomery form.
@@ -19,7 +19,7 @@ abstract class NativeLanes implements Lanes {
 
   private final List<NativeArray> owned = new ArrayList<>();
   private final BigInteger modulus;
-  private final Timing timing;
+  private final Secrecy secrecy;
   private final Layout layout;
 
   /** The modulus itself, in every lane. */
@@ -31,9 +31,9 @@ abstract class NativeLanes implements Lanes {
   private final Slot converted;
   private boolean closed;
 
-  NativeLanes(BigInteger modulus, Timing timing, Layout layout, int radixBits) {
+  NativeLanes(BigInteger modulus, Secrecy secrecy, Layout layout, int radixBits) {
     this.modulus = modulus;
-    this.timing = timing;
+    this.secrecy = secrecy;
     this.layout = layout;
     NativeArray constants = allocate(5, layout.registerBytes());
     BigInteger r = BigInteger.ONE.shiftLeft(radixBits).mod(modulus);
@@ -66,8 +66,8 @@ abstract class NativeLanes implements Lanes {
   }
 
   @Override
-  public final Timing timing() {
-    return timing;
+  public final Secrecy secrecy() {
+    return secrecy;
   }
 
   @Override
@@ -88,7 +88,7 @@ abstract class NativeLanes implements Lanes {
     flush();
     for (int lane = 0; lane < width(); lane++) {
       BigInteger value = lane < values.size() ? values.get(lane) : BigInteger.ONE;
-      layout.write(slot(target), lane, reduce(value));
+      layout.write(slot(target), lane, Lanes.fits(value, modulus) ? value : value.mod(modulus));
     }
     multiply(target, target, radixSquared);
   }
@@ -136,9 +136,5 @@ abstract class NativeLanes implements Lanes {
 
   final NativeArray entries(Object table) {
     return NativeArray.of(table, layout.entryBytes());
-  }
-
-  private BigInteger reduce(BigInteger value) {
-    return value.signum() >= 0 && value.compareTo(modulus) < 0 ? value : value.mod(modulus);
   }
 }

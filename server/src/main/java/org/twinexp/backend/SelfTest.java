@@ -9,8 +9,8 @@ import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /**
  * Compares every operation of a back end with {@code BigInteger} before it is trusted. This guards
@@ -28,8 +28,8 @@ final class SelfTest {
       BigInteger allOnes = BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE);
       BigInteger odd = new BigInteger(bits, random).setBit(bits - 1).setBit(0);
       for (BigInteger modulus : List.of(allOnes, odd, odd.clearBit(0))) {
-        for (Timing timing : Timing.values()) {
-          if (backend.serves(modulus) && !passes(backend, modulus, timing, random)) {
+        for (Secrecy secrecy : List.of(Secrecy.NONE, Secrecy.BOTH)) {
+          if (backend.serves(modulus) && !passes(backend, modulus, secrecy, random)) {
             throw new UnavailableException(
                 "the back end " + backend + " failed its self-test at " + bits + " bits");
           }
@@ -38,8 +38,9 @@ final class SelfTest {
     }
   }
 
-  private static boolean passes(Backend backend, BigInteger modulus, Timing timing, Random random) {
-    try (Lanes lanes = backend.open(modulus, timing, () -> {})) {
+  private static boolean passes(
+      Backend backend, BigInteger modulus, Secrecy secrecy, Random random) {
+    try (Lanes lanes = backend.open(modulus, secrecy, () -> {})) {
       int width = lanes.width();
       IntFunction<BigInteger> operand = lane -> new BigInteger(modulus.bitLength(), random);
       List<BigInteger> a = IntStream.range(0, width).mapToObj(operand).toList();

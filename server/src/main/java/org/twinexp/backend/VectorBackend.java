@@ -4,8 +4,8 @@ import java.math.BigInteger;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Prices;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /** A vector kernel, for odd moduli of up to a little over 16,384 bits. Always constant-time. */
 final class VectorBackend implements Backend {
@@ -54,7 +54,7 @@ final class VectorBackend implements Backend {
   }
 
   @Override
-  public Prices prices(BigInteger modulus, Timing timing) {
+  public Prices prices(BigInteger modulus, Secrecy secrecy) {
     Layout layout = kernel.layout(modulus.bitLength());
     double calibrated = kernel.layout(Calibration.MODULUS.bitLength()).limbs();
     double linear = (layout.limbs() + set.overheadLimbs()) / (calibrated + set.overheadLimbs());
@@ -71,11 +71,12 @@ final class VectorBackend implements Backend {
   }
 
   @Override
-  public Lanes open(BigInteger modulus, Timing timing, Runnable checkpoint) {
+  public Lanes open(BigInteger modulus, Secrecy secrecy, Runnable checkpoint) {
     if (!serves(modulus)) {
       throw new IllegalArgumentException("the modulus is even or too long for the kernel");
     }
-    return new VectorLanes(kernel, kernel.layout(modulus.bitLength()), modulus, timing, checkpoint);
+    return new VectorLanes(
+        kernel, kernel.layout(modulus.bitLength()), modulus, secrecy, checkpoint);
   }
 
   @Override

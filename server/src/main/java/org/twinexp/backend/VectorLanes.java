@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Objects;
 import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.Register;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /** The lanes of a vector kernel. Steps are queued off-heap and cross JNA hundreds at a time. */
 final class VectorLanes extends NativeLanes {
@@ -28,8 +28,8 @@ final class VectorLanes extends NativeLanes {
   private int queuedProducts;
 
   VectorLanes(
-      Kernel kernel, Layout layout, BigInteger modulus, Timing timing, Runnable checkpoint) {
-    super(modulus, timing, layout, layout.limbs() * layout.limbBits());
+      Kernel kernel, Layout layout, BigInteger modulus, Secrecy secrecy, Runnable checkpoint) {
+    super(modulus, secrecy, layout, layout.limbs() * layout.limbBits());
     this.kernel = kernel;
     this.checkpoint = checkpoint;
     this.context = allocate(1, kernel.contextBytes(layout.limbs()));

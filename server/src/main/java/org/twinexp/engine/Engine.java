@@ -3,9 +3,11 @@ package org.twinexp.engine;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
@@ -19,11 +21,13 @@ import org.twinexp.engine.planning.Term;
 import org.twinexp.engine.scheduling.Scheduler;
 import org.twinexp.engine.scheduling.Turn;
 import org.twinexp.engine.tables.KnownBase;
+import org.twinexp.engine.tables.OwnTables;
 import org.twinexp.engine.tables.TableCache;
 import org.twinexp.engine.tables.TableDesigner;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.Backends;
 import org.twinexp.lanes.GeneralBackend;
+import org.twinexp.lanes.Secrecy;
 
 /**
  * Computes what {@link BigInteger#modPow} would, for any modulus of at least 1. Thread-safe.
@@ -39,7 +43,8 @@ public final class Engine implements Calculator, AutoCloseable {
   private final String backend;
   private final Scheduler scheduler;
   private final TableCache cache;
-  private final Planner planner;
+  private final GeneralBackend general;
+  private final Map<Secrecy, Planner> planners = new EnumMap<>(Secrecy.class);
 
   /**
    * Starts the engine's threads.
@@ -49,11 +54,15 @@ public final class Engine implements Calculator, AutoCloseable {
    */
   public Engine(Backend preferred, GeneralBackend general, EngineSettings settings) {
     Backends backends = new Backends(preferred, general);
-    var designer = new TableDesigner(backends, settings.timing(), settings.fixedBaseMethod());
+    var designer = new TableDesigner(backends, settings.fixedBaseMethod());
+    var ownTables = new OwnTables(designer, settings.threads());
+    this.general = general;
     backend = preferred.name();
     scheduler = new Scheduler(settings.threads());
-    cache = new TableCache(backends, designer, scheduler, settings.cacheBytes());
-    planner = new Planner(backends, cache, settings.timing(), settings.threads());
+    cache = new TableCache(backends, designer, ownTables, scheduler, settings.cacheBytes());
+    for (Secrecy secrecy : Secrecy.values()) {
+      planners.put(secrecy, new Planner(backends, cache, ownTables, secrecy, settings.threads()));
+    }
   }
 
   /**
@@ -73,7 +82,7 @@ public final class Engine implements Calculator, AutoCloseable {
   @Override
   public double secondsPerPower() {
     BigInteger modulus = BigInteger.ONE.shiftLeft(REFERENCE_BITS).subtract(BigInteger.ONE);
-    return planner.secondsPerPower(modulus, REFERENCE_BITS);
+    return planner(Secrecy.BOTH).secondsPerPower(modulus, REFERENCE_BITS);
   }
 
   @Override
@@ -87,28 +96,31 @@ public final class Engine implements Calculator, AutoCloseable {
     List<Term> terms = new ArrayList<>();
     for (Power power : powers) {
       int i = terms.size();
-      terms.add(new Term(i, new Base(power.modulus(), power.base()), power.exponent(), i));
+      terms.add(new Term(i, new Base(general, power.modulus(), power.base()), power.exponent(), i));
     }
-    return job(planner.batch(terms));
+    return job(planner(Secrecy.BOTH).batch(terms));
   }
 
   @Override
-  public Job batch(BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
-    return job(planner.batch(pairs(modulus, bases, exponents, i -> i)));
+  public Job batch(
+      BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents, Secrecy secrecy) {
+    return job(planner(secrecy).batch(pairs(modulus, bases, exponents, i -> i)));
   }
 
   @Override
-  public Job product(BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
+  public Job product(
+      BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents, Secrecy secrecy) {
     List<Term> terms = pairs(modulus, bases, exponents, i -> 0);
-    return job(planner.product(modulus, terms));
+    return job(planner(secrecy).product(modulus, terms));
   }
 
   @Override
-  public Job fixedBase(BigInteger modulus, BigInteger base, List<BigInteger> exponents) {
-    Base shared = new Base(modulus, base.mod(modulus));
+  public Job fixedBase(
+      BigInteger modulus, BigInteger base, List<BigInteger> exponents, Secrecy secrecy) {
+    Base shared = new Base(general, modulus, secrecy.hidesBases() ? base : base.mod(modulus));
     IntFunction<Term> term = i -> new Term(i, shared, exponents.get(i), i);
     List<Term> terms = IntStream.range(0, exponents.size()).mapToObj(term).toList();
-    return job(planner.fixedBase(modulus, terms));
+    return job(planner(secrecy).fixedBase(modulus, terms));
   }
 
   @Override
@@ -116,10 +128,13 @@ public final class Engine implements Calculator, AutoCloseable {
       BigInteger modulus,
       List<BigInteger> bases,
       List<BigInteger> exponents,
-      List<List<IndexedTerm>> outputs) {
+      List<List<IndexedTerm>> outputs,
+      Secrecy secrecy) {
+    // Equal bases are merged, unless comparing them would branch on a secret.
     Map<BigInteger, Base> equal = new HashMap<>();
-    List<Base> shared =
-        bases.stream().map(base -> equal.computeIfAbsent(base, b -> new Base(modulus, b))).toList();
+    Function<BigInteger, Base> separate = base -> new Base(general, modulus, base);
+    Function<BigInteger, Base> merged = base -> equal.computeIfAbsent(base, separate);
+    List<Base> shared = bases.stream().map(secrecy.hidesBases() ? separate : merged).toList();
     List<Term> terms = new ArrayList<>();
     for (int output = 0; output < outputs.size(); output++) {
       for (IndexedTerm term : outputs.get(output)) {
@@ -127,7 +142,7 @@ public final class Engine implements Calculator, AutoCloseable {
         terms.add(new Term(output, shared.get(term.base()), exponents.get(index), index));
       }
     }
-    return job(planner.evaluation(modulus, terms, outputs.size()));
+    return job(planner(secrecy).evaluation(modulus, terms, outputs.size()));
   }
 
   /** Cancels all jobs and frees all tables. */
@@ -137,7 +152,11 @@ public final class Engine implements Calculator, AutoCloseable {
     cache.close();
   }
 
-  private static List<Term> pairs(
+  private Planner planner(Secrecy secrecy) {
+    return Objects.requireNonNull(planners.get(secrecy));
+  }
+
+  private List<Term> pairs(
       BigInteger modulus,
       List<BigInteger> bases,
       List<BigInteger> exponents,
@@ -146,7 +165,12 @@ public final class Engine implements Calculator, AutoCloseable {
       throw new IllegalArgumentException("there must be as many bases as exponents");
     }
     IntFunction<Term> term =
-        i -> new Term(output.applyAsInt(i), new Base(modulus, bases.get(i)), exponents.get(i), i);
+        i ->
+            new Term(
+                output.applyAsInt(i),
+                new Base(general, modulus, bases.get(i)),
+                exponents.get(i),
+                i);
     return IntStream.range(0, bases.size()).mapToObj(term).toList();
   }
 

@@ -3,10 +3,10 @@ package org.twinexp.lanes;
 import java.math.BigInteger;
 import java.util.function.Function;
 
-/** A back end under one modulus and timing, with its prices. */
-public record Arithmetic(Backend backend, BigInteger modulus, Timing timing, Prices prices) {
-  public Arithmetic(Backend backend, BigInteger modulus, Timing timing) {
-    this(backend, modulus, timing, backend.prices(modulus, timing));
+/** A back end under one modulus and secrecy, with its prices. */
+public record Arithmetic(Backend backend, BigInteger modulus, Secrecy secrecy, Prices prices) {
+  public Arithmetic(Backend backend, BigInteger modulus, Secrecy secrecy) {
+    this(backend, modulus, secrecy, backend.prices(modulus, secrecy));
   }
 
   public int width() {
@@ -19,7 +19,7 @@ public record Arithmetic(Backend backend, BigInteger modulus, Timing timing, Pri
 
   /** Opens lanes for some work, and frees them after it. */
   public <T> T compute(Runnable checkpoint, Function<Lanes, T> work) {
-    try (Lanes lanes = backend.open(modulus, timing, checkpoint)) {
+    try (Lanes lanes = backend.open(modulus, secrecy, checkpoint)) {
       return work.apply(lanes);
     }
   }

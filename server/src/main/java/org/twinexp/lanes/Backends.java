@@ -12,17 +12,17 @@ import java.util.List;
  */
 public record Backends(Backend preferred, GeneralBackend general) {
   /** Lists those that serve a modulus, the preferred one first. */
-  public List<Arithmetic> serving(BigInteger modulus, Timing timing) {
-    Arithmetic always = new Arithmetic(general, modulus, timing);
+  public List<Arithmetic> serving(BigInteger modulus, Secrecy secrecy) {
+    Arithmetic always = new Arithmetic(general, modulus, secrecy);
     return preferred.equals(general) || !preferred.serves(modulus)
         ? List.of(always)
-        : List.of(new Arithmetic(preferred, modulus, timing), always);
+        : List.of(new Arithmetic(preferred, modulus, secrecy), always);
   }
 
   /** Returns the one that multiplies fastest under a modulus, with all its lanes full. */
-  public Arithmetic fastest(BigInteger modulus, Timing timing) {
+  public Arithmetic fastest(BigInteger modulus, Secrecy secrecy) {
     return Collections.min(
-        serving(modulus, timing),
+        serving(modulus, secrecy),
         Comparator.comparingDouble(each -> each.prices().multiply() / each.width()));
   }
 }

@@ -12,14 +12,17 @@ public interface GeneralBackend extends Backend {
 
   /**
    * Computes one power in constant time, in a single call that cannot be stopped. The modulus is
-   * odd and the exponent is not negative.
+   * odd, and neither operand is negative.
    */
   BigInteger power(BigInteger base, BigInteger exponent, BigInteger modulus);
 
   /** Estimates {@link #power}. */
   double powerSeconds(BigInteger modulus, int exponentLength);
 
-  /** Estimates {@code value.mod(modulus)}, which lanes do to a value that is not reduced. */
+  /** Returns {@code value.mod(modulus)}. Leaks: the value's sign and its number of limbs. */
+  BigInteger reduce(BigInteger value, BigInteger modulus);
+
+  /** Estimates {@link #reduce}. */
   double reductionSeconds(BigInteger value, BigInteger modulus);
 
   /** Estimates {@link #inverseVarTime} of a reduced value. */
@@ -27,4 +30,6 @@ public interface GeneralBackend extends Backend {
 
   /** Returns the inverse, if there is one. */
   Optional<BigInteger> inverseVarTime(BigInteger value, BigInteger modulus);
+
+  BigInteger gcdVarTime(BigInteger value, BigInteger modulus);
 }

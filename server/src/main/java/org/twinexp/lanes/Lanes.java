@@ -10,13 +10,18 @@ import java.util.List;
  * #read}, and to other instances after {@link #flush}. An array of indices has one element for each
  * lane, and may be reused as soon as the call returns.
  *
- * <p>Under {@link Timing#CONSTANT}, no branch or address depends on a residue, and only the methods
- * named {@code VarTime} let one depend on an index.
+ * <p>Unless the secrecy is {@link Secrecy#NONE}, no branch or address depends on a residue. Only
+ * the methods named {@code VarTime} let one depend on an index.
  */
 public interface Lanes extends AutoCloseable {
+  /** Tells, by its sign and length alone, whether a value can be loaded as it is. */
+  static boolean fits(BigInteger value, BigInteger modulus) {
+    return value.signum() >= 0 && value.bitLength() <= modulus.bitLength();
+  }
+
   int width();
 
-  Timing timing();
+  Secrecy secrecy();
 
   /** Makes registers that last until {@link #close}. Each must be written before it is read. */
   Bank newBank(int size);
@@ -28,7 +33,10 @@ public interface Lanes extends AutoCloseable {
   /** Makes a table that lasts until {@link #close}. An entry must be written before it is read. */
   Table newTable(int size);
 
-  /** Puts integers of any size and sign in the first lanes, and 1 in the others. */
+  /**
+   * Puts integers in the first lanes, and 1 in the others. A secret must {@link #fits fit}, since
+   * any other value is reduced in variable time.
+   */
   void load(Register target, List<BigInteger> values);
 
   /** Returns the least non-negative residues of the first {@code count} lanes. */

@@ -1,7 +1,7 @@
 package org.twinexp.lanes;
 
 /**
- * What a back end takes under one modulus and timing.
+ * What a back end takes under one modulus and secrecy.
  *
  * @param entryBytes the size of a table entry; a register is {@code width} times as large
  * @param multiply the seconds for one multiplication of all lanes; the others likewise, for the

@@ -19,8 +19,8 @@ import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.ModelBackend;
 import org.twinexp.lanes.Numbers;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /** Every algorithm, with random parameters, on every back end, against {@code BigInteger}. */
 class AlgorithmTest {
@@ -132,7 +132,7 @@ class AlgorithmTest {
     List<BigInteger> exponents = IntStream.range(0, 1 << 12).mapToObj(BigInteger::valueOf).toList();
     for (M0m1 method : List.of(new M0m1(12, 3, 2), new M0m1(12, 5, 4), new M0m1(12, 11, 6))) {
       try (Table table = Tables.build(RealBackend.gmp(), method, modulus, base);
-          Lanes lanes = RealBackend.gmp().open(modulus, Timing.VARIABLE, () -> {})) {
+          Lanes lanes = RealBackend.gmp().open(modulus, Secrecy.NONE, () -> {})) {
         assertThat(
                 method.powers(lanes, Collections.nCopies(exponents.size(), table), exponents, 12))
             .isEqualTo(Numbers.powers(modulus, base, exponents));
@@ -154,7 +154,7 @@ class AlgorithmTest {
       BigInteger even = odd.add(BigInteger.ONE);
       BigInteger modulus = i % 5 == 0 && backend.serves(even) ? even : odd;
       try (Lanes lanes =
-          backend.open(modulus, i % 2 == 0 ? Timing.CONSTANT : Timing.VARIABLE, () -> {})) {
+          backend.open(modulus, i % 2 == 0 ? Secrecy.BOTH : Secrecy.NONE, () -> {})) {
         trial.accept(modulus, lanes);
       }
     }

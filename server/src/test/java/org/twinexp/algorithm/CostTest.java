@@ -18,15 +18,15 @@ import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.ModelBackend;
 import org.twinexp.lanes.Numbers;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /**
  * Counts each algorithm's operations and compares them with its formula: exactly where no digit
  * matters, and to 1% where the formula is an expectation.
  */
 @ParameterizedClass
-@CsvSource({"1,CONSTANT", "1,VARIABLE", "8,CONSTANT", "8,VARIABLE"})
+@CsvSource({"1,BOTH", "1,NONE", "8,BOTH", "8,NONE"})
 class CostTest {
   private static final int LENGTH = 520;
 
@@ -34,7 +34,7 @@ class CostTest {
   int width;
 
   @Parameter(1)
-  Timing timing;
+  Secrecy secrecy;
 
   private final Numbers numbers = new Numbers(3);
   private final BigInteger modulus = numbers.prime(30);
@@ -50,7 +50,7 @@ class CostTest {
     for (int bits = 1; bits <= 6; bits++) {
       FixedWindows method = new FixedWindows(bits);
       Cost counted =
-          run(Timing.CONSTANT, lanes -> method.powers(lanes, bases(24), exponents(24), LENGTH));
+          run(Secrecy.BOTH, lanes -> method.powers(lanes, bases(24), exponents(24), LENGTH));
       assertThat(counted).isEqualTo(method.cost(LENGTH).times(24.0 / width));
     }
   }
@@ -60,7 +60,7 @@ class CostTest {
     for (int bits = 1; bits <= 6; bits++) {
       SlidingWindows method = new SlidingWindows(bits);
       Cost counted =
-          run(timing, lanes -> method.powers(lanes, bases(width), numbers.exactly(20_000)));
+          run(secrecy, lanes -> method.powers(lanes, bases(width), numbers.exactly(20_000)));
       Cost formula = method.cost(20_000);
       assertThat(counted.multiplications() / formula.multiplications()).isCloseTo(1, within(0.02));
       assertThat(counted.squarings()).isCloseTo(formula.squarings(), within((double) bits));
@@ -75,8 +75,8 @@ class CostTest {
       List<Product> products =
           Numbers.list(
               24, () -> new Product(bases(3), lengths.stream().map(numbers::uniform).toList()));
-      Cost counted = run(timing, lanes -> method.products(lanes, products, lengths));
-      assertThat(counted).isEqualTo(method.cost(lengths, timing).times(24.0 / width));
+      Cost counted = run(secrecy, lanes -> method.products(lanes, products, lengths));
+      assertThat(counted).isEqualTo(method.cost(lengths, secrecy).times(24.0 / width));
     }
   }
 
@@ -90,9 +90,9 @@ class CostTest {
             new BucketProduct(2),
             new BucketProduct(5))) {
       Cost counted =
-          run(timing, lanes -> method.factors(lanes, bases(150), exponents(150), LENGTH));
-      boolean exact = timing == Timing.CONSTANT && method instanceof SubsetProduct;
-      assertMatches(method, counted, method.cost(150, LENGTH, width, timing), exact);
+          run(secrecy, lanes -> method.factors(lanes, bases(150), exponents(150), LENGTH));
+      boolean exact = secrecy.hidesExponents() && method instanceof SubsetProduct;
+      assertMatches(method, counted, method.cost(150, LENGTH, width, secrecy), exact);
     }
   }
 
@@ -110,11 +110,11 @@ class CostTest {
         assertMatches(method, backend.takeCount(), method.buildCost(width), true);
         Cost counted =
             run(
-                timing,
+                secrecy,
                 lanes ->
                     method.powers(lanes, Collections.nCopies(200, table), exponents(200), LENGTH));
-        boolean exact = timing == Timing.CONSTANT && !(method instanceof M0m1);
-        Cost formula = method.passCost(LENGTH, width, timing).times(200.0 / width);
+        boolean exact = secrecy.hidesExponents() && !(method instanceof M0m1);
+        Cost formula = method.passCost(LENGTH, width, secrecy).times(200.0 / width);
         assertMatches(method, counted, formula, exact);
       }
     }
@@ -123,7 +123,7 @@ class CostTest {
   @Test
   void bulkInverse() {
     Cost counted =
-        run(timing, lanes -> BulkInverse.of(lanes, bases(50), v -> v.modInverse(modulus)));
+        run(secrecy, lanes -> BulkInverse.of(lanes, bases(50), v -> v.modInverse(modulus)));
     assertThat(counted).isEqualTo(BulkInverse.cost(50, width));
   }
 
@@ -137,7 +137,7 @@ class CostTest {
         .isEqualTo(List.of(formula.squarings(), formula.scanned(), formula.conversions()));
   }
 
-  private Cost run(Timing chosen, Consumer<Lanes> work) {
+  private Cost run(Secrecy chosen, Consumer<Lanes> work) {
     try (Lanes lanes = backend.open(modulus, chosen, () -> {})) {
       work.accept(lanes);
     }

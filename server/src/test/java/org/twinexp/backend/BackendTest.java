@@ -28,8 +28,8 @@ import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.ModelBackend;
 import org.twinexp.lanes.Numbers;
 import org.twinexp.lanes.Register;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 class BackendTest {
   private static final BigInteger SMALL = BigInteger.valueOf(1_000_003);
@@ -59,6 +59,19 @@ class BackendTest {
   }
 
   @Test
+  void gmpReducesAnyInteger() {
+    for (int bits : MODULUS_BITS) {
+      BigInteger modulus = numbers.exactly(bits);
+      List<BigInteger> values = Numbers.list(12, () -> numbers.base(modulus));
+      for (BigInteger value : values) {
+        for (BigInteger signed : List.of(value, value.negate(), value.multiply(modulus).negate())) {
+          assertThat(RealBackend.gmp().reduce(signed, modulus)).isEqualTo(signed.mod(modulus));
+        }
+      }
+    }
+  }
+
+  @Test
   void gmpServesEvenModuli() {
     for (int bits : MODULUS_BITS) {
       for (BigInteger odd : numbers.oddModuli(bits)) {
@@ -80,8 +93,7 @@ class BackendTest {
     assertThat(kernel.serves(Numbers.allOnes(bits))).isTrue();
     assertThat(kernel.serves(Numbers.allOnes(bits + 1))).isFalse();
     assertThat(kernel.serves(TWO)).isFalse();
-    assertThatThrownBy(() -> kernel.open(TWO, Timing.CONSTANT, () -> {}))
-        .hasMessageContaining("even");
+    assertThatThrownBy(() -> kernel.open(TWO, Secrecy.BOTH, () -> {})).hasMessageContaining("even");
   }
 
   @ParameterizedTest
@@ -89,7 +101,7 @@ class BackendTest {
   void aProductOfZeroDivisorsReadsAsZero(RealBackend real) {
     BigInteger p = numbers.odd(250);
     BigInteger q = numbers.odd(262);
-    try (Lanes lanes = real.get().open(p.multiply(q), Timing.CONSTANT, () -> {})) {
+    try (Lanes lanes = real.get().open(p.multiply(q), Secrecy.BOTH, () -> {})) {
       Register a = lanes.newRegister();
       Register b = lanes.newRegister();
       lanes.load(a, List.of(p));
@@ -102,7 +114,7 @@ class BackendTest {
   @ParameterizedTest
   @EnumSource
   void misuseFailsBeforeItReachesNativeCode(RealBackend real) {
-    try (Lanes lanes = real.get().open(SMALL, Timing.VARIABLE, () -> {});
+    try (Lanes lanes = real.get().open(SMALL, Secrecy.NONE, () -> {});
         Table foreign = real.get().newTable(Numbers.allOnes(2000), 4)) {
       Register register = lanes.newRegister();
       Table table = lanes.newTable(4);
@@ -127,7 +139,7 @@ class BackendTest {
   @ParameterizedTest
   @EnumSource
   void eachLaneGathersFromItsOwnTable(RealBackend real) {
-    try (Lanes lanes = real.get().open(SMALL, Timing.VARIABLE, () -> {})) {
+    try (Lanes lanes = real.get().open(SMALL, Secrecy.NONE, () -> {})) {
       int width = lanes.width();
       List<Table> tables = Numbers.list(width, () -> lanes.newTable(width));
       Bank bank = lanes.newBank(50);
@@ -155,7 +167,7 @@ class BackendTest {
   @ParameterizedTest
   @EnumSource
   void closedLanesTouchNoMemory(RealBackend real) {
-    Lanes lanes = real.get().open(SMALL, Timing.VARIABLE, () -> {});
+    Lanes lanes = real.get().open(SMALL, Secrecy.NONE, () -> {});
     Register a = lanes.newRegister();
     Register b = lanes.newRegister();
     lanes.load(a, List.of(TWO));
@@ -186,16 +198,17 @@ class BackendTest {
   /** GMP's other multiplications branch on their operands, and so may a skipped subtraction. */
   @Test
   void gmpCallsOnlySideChannelSilentFunctionsInConstantTime() {
-    assertThat(gmpCalls(Timing.CONSTANT))
-        .containsExactly("sec_mul", "cnd_sub_n", "sec_sqr", "cnd_sub_n");
-    assertThat(gmpCalls(Timing.VARIABLE)).containsExactly("mul_n", "sqr");
+    for (Secrecy secrecy : List.of(Secrecy.EXPONENT, Secrecy.BASE, Secrecy.BOTH)) {
+      assertThat(gmpCalls(secrecy)).containsExactly("sec_mul", "cnd_sub_n", "sec_sqr", "cnd_sub_n");
+    }
+    assertThat(gmpCalls(Secrecy.NONE)).containsExactly("mul_n", "sqr");
   }
 
   @ParameterizedTest
   @EnumSource
   void aLongRunOfSquaringsReachesCheckpoints(RealBackend real) {
     AtomicInteger checkpoints = new AtomicInteger();
-    try (Lanes lanes = real.get().open(SMALL, Timing.CONSTANT, checkpoints::incrementAndGet)) {
+    try (Lanes lanes = real.get().open(SMALL, Secrecy.BOTH, checkpoints::incrementAndGet)) {
       Register value = lanes.newRegister();
       lanes.load(value, List.of(TWO));
       lanes.square(value, 2600);
@@ -226,9 +239,9 @@ class BackendTest {
     assertThat(Native.getNativeLibrary(LibGmp.class)).isSameAs(Native.getNativeLibrary(Mpn.class));
   }
 
-  private static List<String> gmpCalls(Timing timing) {
+  private static List<String> gmpCalls(Secrecy secrecy) {
     RecordingMpn mpn = new RecordingMpn();
-    try (Lanes lanes = new GmpLanes(mpn, SMALL, timing, () -> {})) {
+    try (Lanes lanes = new GmpLanes(mpn, SMALL, secrecy, () -> {})) {
       Register value = lanes.newRegister();
       lanes.setOne(value);
       lanes.multiply(value, value, value);
@@ -256,10 +269,10 @@ class BackendTest {
     int count = 1 + numbers.below(9);
     List<BigInteger> bases = Numbers.list(count, () -> numbers.base(modulus));
     List<BigInteger> exponents = Numbers.list(count, () -> numbers.exponent(length));
-    Timing timing = numbers.oneOf(List.of(Timing.values()));
-    try (Lanes lanes = backend.open(modulus, timing, () -> {})) {
+    Secrecy secrecy = numbers.oneOf(List.of(Secrecy.values()));
+    try (Lanes lanes = backend.open(modulus, secrecy, () -> {})) {
       assertThat(new FixedWindows(length < 10 ? 2 : 4).powers(lanes, bases, exponents, length))
-          .as("%d bits, %s", modulus.bitLength(), timing)
+          .as("%d bits, %s", modulus.bitLength(), secrecy)
           .isEqualTo(Numbers.powers(modulus, bases, exponents));
     }
   }

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.twinexp.algorithm.FixedWindows;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.Lanes;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -47,7 +47,7 @@ class PublishedPowersTest {
     BigInteger m = number(vector, "m");
     BigInteger e = number(vector, "e");
     BigInteger b = e.signum() < 0 ? number(vector, "b").modInverse(m) : number(vector, "b");
-    try (Lanes lanes = backend.open(m, Timing.CONSTANT, () -> {})) {
+    try (Lanes lanes = backend.open(m, Secrecy.BOTH, () -> {})) {
       int length = Math.max(1, e.abs().bitLength());
       return new FixedWindows(4).powers(lanes, List.of(b), List.of(e.abs()), length).get(0);
     }

@@ -17,6 +17,7 @@ import org.twinexp.engine.Job;
 import org.twinexp.engine.tables.CacheStatistics;
 import org.twinexp.engine.tables.KnownBase;
 import org.twinexp.lanes.Numbers;
+import org.twinexp.lanes.Secrecy;
 
 /**
  * Follows an engine with default settings through an election, at 3072 bits. Work is the processor
@@ -106,10 +107,16 @@ final class ElectionReport {
     Workload few = powers.first(batch);
     for (int i = 0; i < count; i++) {
       double baseline =
-          work(engine, List.of(engine.batch(few.modulus(), few.bases(), few.exponents())));
+          work(
+              engine,
+              List.of(engine.batch(few.modulus(), few.bases(), few.exponents(), Secrecy.EXPONENT)));
       ratios[i] =
           batch
-              * work(engine, ballots.get().stream().map(request -> request.plan(engine)).toList())
+              * work(
+                  engine,
+                  ballots.get().stream()
+                      .map(request -> request.plan(engine, Secrecy.EXPONENT))
+                      .toList())
               / baseline;
     }
     return Markdown.median(ratios);

@@ -20,8 +20,8 @@ import org.twinexp.backend.RealBackend;
 import org.twinexp.engine.Engine;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Prices;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /** The grid of Table 7 in Haenni et al., on one thread. Tables are built within the time. */
 @State(Scope.Benchmark)
@@ -44,7 +44,7 @@ public class GridBenchmark {
   public void setUp() {
     work = Workload.of(size, count);
     engine = Workload.engine(backend, 0);
-    prices = backend.get().prices(work.modulus(), Timing.VARIABLE);
+    prices = backend.get().prices(work.modulus(), Secrecy.NONE);
   }
 
   @TearDown
@@ -60,17 +60,26 @@ public class GridBenchmark {
 
   @Benchmark
   public List<BigInteger> batch() {
-    return engine.batch(work.modulus(), work.bases(), work.exponents()).start().join();
+    return engine
+        .batch(work.modulus(), work.bases(), work.exponents(), Secrecy.NONE)
+        .start()
+        .join();
   }
 
   @Benchmark
   public List<BigInteger> product() {
-    return engine.product(work.modulus(), work.bases(), work.exponents()).start().join();
+    return engine
+        .product(work.modulus(), work.bases(), work.exponents(), Secrecy.NONE)
+        .start()
+        .join();
   }
 
   @Benchmark
   public List<BigInteger> fixedBase() {
-    return engine.fixedBase(work.modulus(), work.base(), work.exponents()).start().join();
+    return engine
+        .fixedBase(work.modulus(), work.base(), work.exponents(), Secrecy.NONE)
+        .start()
+        .join();
   }
 
   /** Algorithm 2 with one group in a block. */
@@ -83,7 +92,7 @@ public class GridBenchmark {
             .min(
                 Comparator.comparingDouble(
                     m ->
-                        prices.seconds(m.cost(1, work.length(), width, Timing.VARIABLE))
+                        prices.seconds(m.cost(1, work.length(), width, Secrecy.NONE))
                             * Batches.ceilDiv(count, m.groupSize() * width)))
             .orElseThrow();
     int block = method.groupSize() * width;
@@ -109,7 +118,7 @@ public class GridBenchmark {
                 Comparator.comparingDouble(
                     comb ->
                         prices.seconds(
-                            comb.passCost(length, width, Timing.VARIABLE)
+                            comb.passCost(length, width, Secrecy.NONE)
                                 .times(passes)
                                 .plus(comb.buildCost(width)))))
             .orElseThrow();
@@ -121,6 +130,6 @@ public class GridBenchmark {
   }
 
   private Lanes open() {
-    return backend.get().open(work.modulus(), Timing.VARIABLE, () -> {});
+    return backend.get().open(work.modulus(), Secrecy.NONE, () -> {});
   }
 }

@@ -53,8 +53,7 @@ final class HttpReport {
     table("One core over HTTP, " + SIZE, "Request", "Baseline", "A power", "Speed-up", "Range");
     String[] known = {
       "twinexp.cache.bases[0].modulus=" + work.modulus().toString(16),
-      "twinexp.cache.bases[0].base=" + work.base().toString(16),
-      "twinexp.constant-time=false"
+      "twinexp.cache.bases[0].base=" + work.base().toString(16)
     };
     try (PinnedServer server = new PinnedServer(1, backend, known)) {
       warmRequestPath(server);
@@ -71,12 +70,6 @@ final class HttpReport {
             "Batch of " + count + ", against mpz_powm_sec",
             compare(() -> secondsEach(this::mpzPowmSec), () -> each(server, few, count, 20)));
       }
-    }
-    known[2] = "twinexp.constant-time=true";
-    try (PinnedServer server = new PinnedServer(1, backend, known)) {
-      warmRequestPath(server);
-      speed(server, "Constant time: product of 1000", Request::product, work, 1);
-      speed(server, "Constant time: 1000 on a known base", Request::fixedBase, work, 1);
     }
   }
 

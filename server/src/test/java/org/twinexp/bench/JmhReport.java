@@ -17,7 +17,7 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.twinexp.backend.RealBackend;
 import org.twinexp.bench.Passes.Timed;
 import org.twinexp.engine.tables.FixedBaseChoice;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /** Runs the JMH benchmarks and prints them as speed-ups. */
 final class JmhReport {
@@ -101,7 +101,7 @@ final class JmhReport {
         "Radix R",
         "m0m1");
     Workload work = Workload.of(size, 1);
-    int entryBytes = backend.get().prices(work.modulus(), Timing.VARIABLE).entryBytes();
+    int entryBytes = backend.get().prices(work.modulus(), Secrecy.NONE).entryBytes();
     record Place(int kilobytes, FixedBaseChoice choice) {}
     record Point(double bytes, Timed power) {}
     Map<Place, Point> points = new HashMap<>();

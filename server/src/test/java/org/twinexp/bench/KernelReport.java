@@ -17,7 +17,7 @@ import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Numbers;
 import org.twinexp.lanes.Register;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /**
  * Looks for time that depends on data, by comparing fixed operands with random ones, as in Reparaz,
@@ -58,7 +58,7 @@ final class KernelReport {
   private void compare(String name, Supplier<BigInteger> fixed, boolean control) {
     double[][] seconds = new double[2][SAMPLES];
     int[] counts = new int[2];
-    try (Lanes lanes = backend.open(modulus, Timing.CONSTANT, () -> {})) {
+    try (Lanes lanes = backend.open(modulus, Secrecy.BOTH, () -> {})) {
       Bank sources = lanes.newBank(2);
       Bank table = lanes.newBank(ENTRIES);
       Register result = lanes.newRegister();

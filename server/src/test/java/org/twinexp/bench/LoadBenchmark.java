@@ -19,6 +19,7 @@ import org.twinexp.http.RawClient;
 import org.twinexp.http.ServerProcess;
 import org.twinexp.http.TestServer;
 import org.twinexp.http.Wire;
+import org.twinexp.lanes.Secrecy;
 
 /**
  * Loads a server that has a 512 MB heap, and compares its throughput with that of the bare engine
@@ -92,7 +93,10 @@ public final class LoadBenchmark {
     int done = 0;
     while (secondsSince(start) < duration || !queue.isEmpty()) {
       while (secondsSince(start) < duration && queue.size() < 2 * engine.statistics().threads()) {
-        queue.add(engine.batch(ballot.modulus(), ballot.bases(), ballot.exponents()).start());
+        queue.add(
+            engine
+                .batch(ballot.modulus(), ballot.bases(), ballot.exponents(), Secrecy.NONE)
+                .start());
       }
       if (!queue.isEmpty()) {
         clean &= queue.remove().join().equals(ballot.results());

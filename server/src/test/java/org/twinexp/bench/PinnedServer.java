@@ -33,6 +33,10 @@ final class PinnedServer implements AutoCloseable {
       return new Request("product", body(work, "bases", hex(work.bases())), "{\"result\":\"");
     }
 
+    Request withSecret(String secret) {
+      return new Request(route, "{\"secret\":\"" + secret + "\"," + body.substring(1), expected);
+    }
+
     private static String firstResult(Workload work) {
       return "{\"results\":[" + hex(work.base().modPow(work.exponents().get(0), work.modulus()));
     }

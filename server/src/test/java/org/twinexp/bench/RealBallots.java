@@ -16,6 +16,7 @@ import org.twinexp.http.ServerProcess;
 import org.twinexp.http.TestServer;
 import org.twinexp.http.Wire;
 import org.twinexp.lanes.Numbers;
+import org.twinexp.lanes.Secrecy;
 
 /**
  * Counts the verified Swiss Post ballots that a core serves in a second over HTTP, with both of a
@@ -108,7 +109,9 @@ final class RealBallots {
     HttpRequest request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port() + Wire.EVALUATE))
             .header("Content-Type", "application/cbor")
-            .POST(HttpRequest.BodyPublishers.ofByteArray(Wire.cbor(Wire.evaluate(formulas))))
+            .POST(
+                HttpRequest.BodyPublishers.ofByteArray(
+                    Wire.cbor(Wire.withSecret(Secrecy.EXPONENT, Wire.evaluate(formulas)))))
             .build();
     var answer = TestServer.HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
     int output = numbers.below(formulas.outputs().size());

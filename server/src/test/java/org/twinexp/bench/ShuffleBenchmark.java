@@ -11,6 +11,7 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.twinexp.backend.RealBackend;
 import org.twinexp.engine.Engine;
 import org.twinexp.engine.Job;
+import org.twinexp.lanes.Secrecy;
 
 /** The powers of a verifiable shuffle (Haenni et al., Table 3), on one thread, from no tables. */
 @State(Scope.Benchmark)
@@ -76,16 +77,18 @@ public class ShuffleBenchmark {
   }
 
   private Job batch(Workload work) {
-    return engine.batch(work.modulus(), work.bases(), work.exponents());
+    return engine.batch(work.modulus(), work.bases(), work.exponents(), Secrecy.NONE);
   }
 
   private Job product(Workload work) {
-    return engine.product(work.modulus(), work.first(N).bases(), work.first(N).exponents());
+    return engine.product(
+        work.modulus(), work.first(N).bases(), work.first(N).exponents(), Secrecy.NONE);
   }
 
   private Job fixedBase(int which, int count) {
     BigInteger base = longWork.bases().get(which);
-    return engine.fixedBase(longWork.modulus(), base, longWork.first(count).exponents());
+    return engine.fixedBase(
+        longWork.modulus(), base, longWork.first(count).exponents(), Secrecy.NONE);
   }
 
   private static List<?> run(Job... jobs) {

@@ -19,8 +19,8 @@ import org.twinexp.engine.tables.FixedBaseChoice;
 import org.twinexp.engine.tables.TableDesigner;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Prices;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
-import org.twinexp.lanes.Timing;
 
 /** One power from a ready table, for each method's best parameters within a size. */
 @State(Scope.Benchmark)
@@ -45,12 +45,12 @@ public class TableSizeBenchmark {
 
   static Optional<FixedBaseMethod> best(
       RealBackend backend, Workload work, FixedBaseChoice choice, int kilobytes) {
-    Prices prices = backend.get().prices(work.modulus(), Timing.VARIABLE);
+    Prices prices = backend.get().prices(work.modulus(), Secrecy.NONE);
     return TableDesigner.candidates(choice, work.length()).stream()
         .filter(method -> (long) method.entries() * prices.entryBytes() <= 1024L * kilobytes)
         .min(
             Comparator.comparingDouble(
-                m -> prices.seconds(m.passCost(work.length(), prices.width(), Timing.VARIABLE))));
+                m -> prices.seconds(m.passCost(work.length(), prices.width(), Secrecy.NONE))));
   }
 
   @Setup
@@ -68,7 +68,7 @@ public class TableSizeBenchmark {
   @Benchmark
   @OperationsPerInvocation(COUNT)
   public List<BigInteger> power() {
-    try (Lanes lanes = backend.get().open(work.modulus(), Timing.VARIABLE, () -> {})) {
+    try (Lanes lanes = backend.get().open(work.modulus(), Secrecy.NONE, () -> {})) {
       return method.powers(
           lanes,
           Collections.nCopies(work.exponents().size(), table),

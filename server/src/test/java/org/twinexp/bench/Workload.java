@@ -10,7 +10,6 @@ import org.twinexp.engine.Engine;
 import org.twinexp.engine.EngineSettings;
 import org.twinexp.engine.tables.FixedBaseChoice;
 import org.twinexp.lanes.Numbers;
-import org.twinexp.lanes.Timing;
 
 /** Random operands of given lengths, the same in every run. The modulus has no special form. */
 record Workload(
@@ -32,9 +31,7 @@ record Workload(
   /** Makes an engine with one thread. Without a cache, every base is new to it. */
   static Engine engine(RealBackend backend, long cacheBytes) {
     return new Engine(
-        backend.get(),
-        RealBackend.gmp(),
-        new EngineSettings(1, Timing.VARIABLE, FixedBaseChoice.AUTO, cacheBytes));
+        backend.get(), RealBackend.gmp(), new EngineSettings(1, FixedBaseChoice.AUTO, cacheBytes));
   }
 
   int count() {

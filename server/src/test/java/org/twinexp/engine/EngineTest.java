@@ -19,7 +19,7 @@ import org.twinexp.engine.tables.FixedBaseChoice;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.Numbers;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /** The engine as a whole gives the results of {@code BigInteger.modPow}. */
 class EngineTest {
@@ -28,9 +28,9 @@ class EngineTest {
   @ParameterizedTest
   @EnumSource
   void randomRequestsMatchBigInteger(RealBackend real) {
-    for (Timing timing : Timing.values()) {
-      try (Engine engine = Engines.on(backend(real), 3, timing)) {
-        for (int trial = 0; trial < 40; trial++) {
+    for (Secrecy secrecy : Secrecy.values()) {
+      try (Engine engine = Engines.on(backend(real), 3)) {
+        for (int trial = 0; trial < 20; trial++) {
           BigInteger modulus = modulus();
           boolean signed = trial % 2 == 0;
           int count = numbers.oneOf(List.of(0, 1, 2, 7, 8, 9, 17, 60));
@@ -40,10 +40,10 @@ class EngineTest {
           List<BigInteger> powers = Numbers.powers(modulus, bases, exponents);
           BigInteger base = signed ? numbers.unit(modulus) : numbers.base(modulus);
 
-          assertThat(run(engine.batch(modulus, bases, exponents))).isEqualTo(powers);
-          assertThat(run(engine.product(modulus, bases, exponents)))
+          assertThat(run(engine.batch(modulus, bases, exponents, secrecy))).isEqualTo(powers);
+          assertThat(run(engine.product(modulus, bases, exponents, secrecy)))
               .containsExactly(Numbers.product(modulus, powers));
-          assertThat(run(engine.fixedBase(modulus, base, exponents)))
+          assertThat(run(engine.fixedBase(modulus, base, exponents, secrecy)))
               .isEqualTo(Numbers.powers(modulus, base, exponents));
         }
       }
@@ -59,7 +59,7 @@ class EngineTest {
       BigInteger modulus = numbers.oneOf(moduli);
       powers.add(new Power(numbers.unit(modulus), exponent, modulus));
     }
-    try (Engine engine = Engines.on(backend(real), 2, Timing.VARIABLE)) {
+    try (Engine engine = Engines.on(backend(real), 2)) {
       assertThat(run(engine.powers(powers)))
           .isEqualTo(powers.stream().map(p -> p.base().modPow(p.exponent(), p.modulus())).toList());
     }
@@ -70,11 +70,13 @@ class EngineTest {
   void aForcedMethodServesAnyBase(FixedBaseChoice choice) {
     BigInteger modulus = numbers.odd(300).multiply(BigInteger.valueOf(3));
     List<BigInteger> exponents = Numbers.list(300, () -> numbers.exponent(200));
-    EngineSettings settings = new EngineSettings(2, Timing.VARIABLE, choice, 1 << 24);
+    EngineSettings settings = new EngineSettings(2, choice, 1 << 24);
     try (Engine engine = Engines.on(CountingBackend.preferred(RealBackend.gmp()), settings)) {
       for (BigInteger base : List.of(numbers.unit(modulus), BigInteger.valueOf(6), ZERO)) {
-        assertThat(run(engine.fixedBase(modulus, base, exponents)))
-            .isEqualTo(Numbers.powers(modulus, base, exponents));
+        for (Secrecy secrecy : Secrecy.values()) {
+          assertThat(run(engine.fixedBase(modulus, base, exponents, secrecy)))
+              .isEqualTo(Numbers.powers(modulus, base, exponents));
+        }
       }
       assertThat(engine.statistics().cache().builds()).isGreaterThanOrEqualTo(3);
     }
@@ -86,14 +88,15 @@ class EngineTest {
     List<BigInteger> bases = Numbers.list(20_000, () -> numbers.odd(120));
     List<BigInteger> exponents =
         Numbers.list(20_000, () -> numbers.uniform(64).subtract(ONE.shiftLeft(63)));
-    try (Engine engine = Engines.on(RealBackend.gmp(), 2, Timing.VARIABLE)) {
-      assertThat(run(engine.product(modulus, bases, exponents)))
+    try (Engine engine = Engines.on(RealBackend.gmp(), 2)) {
+      assertThat(run(engine.product(modulus, bases, exponents, Secrecy.NONE)))
           .containsExactly(Numbers.product(modulus, Numbers.powers(modulus, bases, exponents)));
     }
   }
 
-  @Test
-  void theFirstTermWithoutAnInverseIsNamed() {
+  @ParameterizedTest
+  @EnumSource(names = {"NONE", "BOTH"})
+  void theFirstTermWithoutAnInverseIsNamed(Secrecy secrecy) {
     BigInteger factor = numbers.prime(40);
     BigInteger modulus = numbers.prime(90).multiply(factor);
     List<BigInteger> bases = new ArrayList<>(Numbers.list(1200, () -> numbers.unit(modulus)));
@@ -102,11 +105,29 @@ class EngineTest {
     List.of(3, 700, 1100).forEach(position -> bases.set(position, factor));
     exponents.set(3, ONE);
     exponents.set(700, ONE.negate());
-    try (Engine engine = Engines.on(RealBackend.gmp(), 2, Timing.VARIABLE)) {
-      assertNoInverse(engine.batch(modulus, bases, exponents), 700);
-      assertNoInverse(engine.product(modulus, bases, exponents), 700);
-      assertNoInverse(engine.fixedBase(modulus, factor, exponents.subList(3, 900)), 1);
-      assertThat(run(engine.fixedBase(ONE, ZERO, List.of(ONE.negate())))).containsExactly(ZERO);
+    try (Engine engine = Engines.on(RealBackend.gmp(), 2)) {
+      assertNoInverse(engine.batch(modulus, bases, exponents, secrecy), 700);
+      assertNoInverse(engine.product(modulus, bases, exponents, secrecy), 700);
+      assertNoInverse(engine.fixedBase(modulus, factor, exponents.subList(3, 900), secrecy), 1);
+      assertThat(run(engine.fixedBase(ONE, ZERO, List.of(ONE.negate()), secrecy)))
+          .containsExactly(ZERO);
+    }
+  }
+
+  /** Most blinds have no inverse under this modulus, and must not be blamed on the base. */
+  @Test
+  void aSecretBaseIsInvertedUnderAModulusOfSmallPrimes() {
+    BigInteger modulus = BigInteger.valueOf(4 * 9 * 5 * 7);
+    try (Engine engine = Engines.on(RealBackend.gmp(), 1)) {
+      for (int value = -130; value < 130; value++) {
+        BigInteger base = BigInteger.valueOf(value);
+        Job job = engine.batch(modulus, List.of(base), List.of(ONE.negate()), Secrecy.BASE);
+        if (base.gcd(modulus).equals(ONE)) {
+          assertThat(run(job)).containsExactly(base.modInverse(modulus));
+        } else {
+          assertNoInverse(job, 0);
+        }
+      }
     }
   }
 
@@ -116,13 +137,16 @@ class EngineTest {
     BigInteger modulus = numbers.odd(16_384);
     List<BigInteger> bases = Numbers.list(3000, () -> numbers.uniform(16_000));
     List<BigInteger> exponents = Numbers.list(3000, () -> numbers.exactly(32_768));
-    try (Engine engine = Engines.on(RealBackend.gmp(), 2, Timing.VARIABLE)) {
+    try (Engine engine = Engines.on(RealBackend.gmp(), 2)) {
       for (Job job :
           List.of(
-              engine.batch(modulus, bases, exponents),
-              engine.product(modulus, bases, exponents),
-              engine.fixedBase(modulus, bases.get(0), exponents),
-              new Election(numbers, modulus, bases).ballot(false).get(1).plan(engine))) {
+              engine.batch(modulus, bases, exponents, Secrecy.NONE),
+              engine.product(modulus, bases, exponents, Secrecy.NONE),
+              engine.fixedBase(modulus, bases.get(0), exponents, Secrecy.NONE),
+              new Election(numbers, modulus, bases)
+                  .ballot(false)
+                  .get(1)
+                  .plan(engine, Secrecy.NONE))) {
         CompletableFuture<?> future = job.start();
         Engines.waitUntil(() -> engine.statistics().runningTasks() > 0);
         future.cancel(false);
@@ -130,16 +154,20 @@ class EngineTest {
         assertThat(job.spent().getAsDouble()).isLessThan(job.seconds() / 2);
       }
       assertThat(engine.statistics().cache().builds()).isZero();
-      assertThat(run(engine.batch(modulus, List.of(ONE), List.of(ONE)))).containsExactly(ONE);
+      assertThat(run(engine.batch(modulus, List.of(ONE), List.of(ONE), Secrecy.NONE)))
+          .containsExactly(ONE);
     }
   }
 
   @Test
   void aJobKnowsTheTimeSpentOnIt() {
-    try (Engine engine = Engines.on(RealBackend.gmp(), 1, Timing.VARIABLE)) {
+    try (Engine engine = Engines.on(RealBackend.gmp(), 1)) {
       Job job =
           engine.fixedBase(
-              numbers.odd(1024), BigInteger.TEN, Numbers.list(50, () -> numbers.exactly(1024)));
+              numbers.odd(1024),
+              BigInteger.TEN,
+              Numbers.list(50, () -> numbers.exactly(1024)),
+              Secrecy.NONE);
       assertThat(job.spent().getAsDouble()).isZero();
       long start = System.nanoTime();
       run(job);

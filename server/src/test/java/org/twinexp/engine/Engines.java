@@ -8,7 +8,6 @@ import java.util.function.BooleanSupplier;
 import org.twinexp.backend.RealBackend;
 import org.twinexp.engine.tables.FixedBaseChoice;
 import org.twinexp.lanes.Backend;
-import org.twinexp.lanes.Timing;
 
 /** Makes engines for tests, and waits for them. */
 public final class Engines {
@@ -16,8 +15,8 @@ public final class Engines {
 
   private Engines() {}
 
-  public static Engine on(Backend backend, int threads, Timing timing) {
-    return on(backend, new EngineSettings(threads, timing, FixedBaseChoice.AUTO, CACHE_BYTES));
+  public static Engine on(Backend backend, int threads) {
+    return on(backend, new EngineSettings(threads, FixedBaseChoice.AUTO, CACHE_BYTES));
   }
 
   public static Engine on(Backend backend, EngineSettings settings) {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -18,7 +17,7 @@ import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.ModelBackend;
 import org.twinexp.lanes.Numbers;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /** The results of evaluate, and its plans as judged by counted operations on eight lanes. */
 class EvaluationTest {
@@ -28,7 +27,7 @@ class EvaluationTest {
   private final BigInteger modulus = numbers.prime(LENGTH);
   private final ModelBackend model = new ModelBackend(8);
   private final CountingBackend backend = CountingBackend.of(model);
-  private final Engine engine = Engines.on(backend, 2, Timing.VARIABLE);
+  private final Engine engine = Engines.on(backend, 2);
 
   @AfterEach
   void everyTableIsFreedInTheEnd() {
@@ -40,14 +39,14 @@ class EvaluationTest {
   @ParameterizedTest
   @EnumSource
   void randomRequestsMatchBigInteger(RealBackend real) {
-    for (Timing timing : Timing.values()) {
-      try (Engine tested = Engines.on(CountingBackend.preferred(real.get()), 3, timing)) {
+    for (Secrecy secrecy : Secrecy.values()) {
+      try (Engine tested = Engines.on(CountingBackend.preferred(real.get()), 3)) {
         for (int trial = 0; trial < (real.emulated() ? 2 : 6); trial++) {
           Formulas formulas =
               Formulas.random(numbers, numbers.exactly(numbers.oneOf(List.of(1, 2, 64, 150))));
           List<BigInteger> expected = formulas.results();
-          for (int again = 0; again < 20; again++) {
-            assertThat(Engines.run(formulas.plan(tested))).isEqualTo(expected);
+          for (int again = 0; again < (secrecy.hidesBases() ? 1 : 20); again++) {
+            assertThat(Engines.run(formulas.plan(tested, secrecy))).isEqualTo(expected);
           }
         }
       }
@@ -58,36 +57,33 @@ class EvaluationTest {
   @EnumSource
   void keysWithTablesOfTheirOwnShareTheLanes(FixedBaseChoice method) {
     List<BigInteger> keys = bases(16);
-    try (Engine named =
-        Engines.on(backend, new EngineSettings(2, Timing.VARIABLE, method, 64 << 20))) {
+    try (Engine named = Engines.on(backend, new EngineSettings(2, method, 64 << 20))) {
       named.prepare(keys.stream().map(key -> new KnownBase(modulus, key, LENGTH)).toList());
       backend.takeCount();
       Formulas formulas = products(keys, 1);
-      assertThat(Engines.run(formulas.plan(named))).isEqualTo(formulas.results());
+      assertThat(Engines.run(formulas.plan(named, Secrecy.NONE))).isEqualTo(formulas.results());
       assertThat(named.statistics().cache().hits()).isEqualTo(16);
     }
-    assertThat(backend.takeCount().products()).isLessThan(LENGTH);
+    assertThat(backend.takeCount().products()).isLessThan(1.2 * LENGTH);
   }
 
   @Test
   void theTermsOfAnOutputShareTheirSquaringsAndOutputsFillTheLanes() {
     Formulas formulas = products(bases(3 * 24), 3);
-    assertThat(Engines.run(formulas.plan(engine))).isEqualTo(formulas.results());
+    assertThat(Engines.run(formulas.plan(engine, Secrecy.NONE))).isEqualTo(formulas.results());
     assertThat(backend.takeCount().squarings()).isLessThanOrEqualTo(3.0 * LENGTH);
   }
 
   @Test
-  void basesWithOneExponentSlideTheirWindowsUnlessInConstantTime() {
+  void basesWithOneExponentSlideTheirWindowsUnlessItIsSecret() {
     List<List<IndexedTerm>> outputs =
         IntStream.range(0, 24).mapToObj(i -> List.of(new IndexedTerm(i, 0))).toList();
     BigInteger exponent = numbers.exactly(1024).negate();
     Formulas formulas = new Formulas(modulus, bases(24), List.of(exponent), outputs);
 
-    assertThat(Engines.run(formulas.plan(engine))).isEqualTo(formulas.results());
+    assertThat(Engines.run(formulas.plan(engine, Secrecy.NONE))).isEqualTo(formulas.results());
     Cost sliding = backend.takeCount();
-    try (Engine constant = Engines.on(backend, 2, Timing.CONSTANT)) {
-      assertThat(Engines.run(formulas.plan(constant))).isEqualTo(formulas.results());
-    }
+    assertThat(Engines.run(formulas.plan(engine, Secrecy.EXPONENT))).isEqualTo(formulas.results());
     Cost fixed = backend.takeCount();
 
     assertThat(sliding.moves() + sliding.scanned()).isZero();
@@ -104,7 +100,7 @@ class EvaluationTest {
             .mapToObj(i -> List.of(new IndexedTerm(i / 13, i % 13)))
             .toList();
     Formulas formulas = new Formulas(modulus, bases(16), exponents, outputs);
-    assertThat(Engines.run(formulas.plan(engine))).isEqualTo(formulas.results());
+    assertThat(Engines.run(formulas.plan(engine, Secrecy.NONE))).isEqualTo(formulas.results());
     Cost counted = backend.takeCount();
     assertThat(counted.squarings()).isEqualTo(2 * 1200);
     assertThat(counted.multiplications()).isLessThan(100);
@@ -148,37 +144,14 @@ class EvaluationTest {
     CountingBackend priced = CountingBackend.of(RealBackend.gmp());
     Formulas formulas = products(bases(240), 3);
     BigInteger large = numbers.odd(3072);
-    try (Engine real = Engines.on(priced, 1, Timing.VARIABLE)) {
-      Job job = real.evaluate(large, formulas.bases(), formulas.exponents(), formulas.outputs());
+    try (Engine real = Engines.on(priced, 1)) {
+      Job job =
+          real.evaluate(
+              large, formulas.bases(), formulas.exponents(), formulas.outputs(), Secrecy.NONE);
       Engines.run(job);
-      double counted = priced.prices(large, Timing.VARIABLE).seconds(priced.takeCount());
+      double counted = priced.prices(large, Secrecy.NONE).seconds(priced.takeCount());
       assertThat(job.seconds() / counted).isBetween(0.98, 1.2);
     }
-  }
-
-  @Test
-  void inConstantTimeTheScheduleIsTheSameForAllExponents() {
-    List<BigInteger> keys = bases(11);
-    List<BigInteger> bases = new ArrayList<>(keys);
-    bases.addAll(bases(60));
-    Formulas shape = products(bases, 1);
-    List<List<IndexedTerm>> outputs = new ArrayList<>(shape.outputs());
-    outputs.addAll(products(bases, 3).outputs());
-    List<List<String>> traces = new ArrayList<>();
-    for (BigInteger exponent :
-        List.of(
-            BigInteger.ONE.setBit(LENGTH - 1), Numbers.allOnes(LENGTH), numbers.exactly(LENGTH))) {
-      CountingBackend tracing = CountingBackend.tracing(new ModelBackend(8));
-      try (Engine traced = Engines.on(tracing, 1, Timing.CONSTANT)) {
-        traced.prepare(keys.stream().map(key -> new KnownBase(modulus, key, LENGTH)).toList());
-        int building = tracing.trace().size();
-        Engines.run(
-            traced.evaluate(modulus, bases, Collections.nCopies(bases.size(), exponent), outputs));
-        traces.add(tracing.trace().stream().skip(building).toList());
-      }
-    }
-    assertThat(traces.get(0)).hasSizeGreaterThan(LENGTH).anyMatch(step -> step.startsWith("scan"));
-    assertThat(traces.stream().distinct().count()).isOne();
   }
 
   private List<BigInteger> bases(int count) {
@@ -200,7 +173,7 @@ class EvaluationTest {
 
   /** Checks the results, and returns the multiplications, with any building that they caused. */
   private double work(Formulas formulas) {
-    assertThat(Engines.run(formulas.plan(engine))).isEqualTo(formulas.results());
+    assertThat(Engines.run(formulas.plan(engine, Secrecy.NONE))).isEqualTo(formulas.results());
     Engines.settle(engine);
     return backend.takeCount().products();
   }

@@ -3,6 +3,7 @@ package org.twinexp.engine;
 import java.math.BigInteger;
 import java.util.List;
 import org.twinexp.lanes.Numbers;
+import org.twinexp.lanes.Secrecy;
 
 /** A request to evaluate, with the oracle's results. */
 public record Formulas(
@@ -38,8 +39,8 @@ public record Formulas(
     return new Formulas(modulus, bases, exponents, outputs);
   }
 
-  public Job plan(Calculator engine) {
-    return engine.evaluate(modulus, bases, exponents, outputs);
+  public Job plan(Calculator engine, Secrecy secrecy) {
+    return engine.evaluate(modulus, bases, exponents, outputs, secrecy);
   }
 
   public List<BigInteger> results() {

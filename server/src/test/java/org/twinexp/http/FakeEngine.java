@@ -19,6 +19,7 @@ import org.twinexp.engine.Job;
 import org.twinexp.engine.Power;
 import org.twinexp.engine.Statistics;
 import org.twinexp.engine.tables.CacheStatistics;
+import org.twinexp.lanes.Secrecy;
 
 /**
  * An engine of one thread that does no real work. A job under the modulus of {@link #HEAVY} is
@@ -53,12 +54,14 @@ final class FakeEngine implements Calculator {
   }
 
   @Override
-  public Job batch(BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
+  public Job batch(
+      BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents, Secrecy secrecy) {
     return job(modulus.equals(HEAVY_MODULUS), () -> modPow(modulus, bases, exponents));
   }
 
   @Override
-  public Job product(BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents) {
+  public Job product(
+      BigInteger modulus, List<BigInteger> bases, List<BigInteger> exponents, Secrecy secrecy) {
     return job(
         modulus.equals(HEAVY_MODULUS),
         () ->
@@ -69,8 +72,9 @@ final class FakeEngine implements Calculator {
   }
 
   @Override
-  public Job fixedBase(BigInteger modulus, BigInteger base, List<BigInteger> exponents) {
-    return batch(modulus, Collections.nCopies(exponents.size(), base), exponents);
+  public Job fixedBase(
+      BigInteger modulus, BigInteger base, List<BigInteger> exponents, Secrecy secrecy) {
+    return batch(modulus, Collections.nCopies(exponents.size(), base), exponents, secrecy);
   }
 
   @Override
@@ -78,7 +82,8 @@ final class FakeEngine implements Calculator {
       BigInteger modulus,
       List<BigInteger> bases,
       List<BigInteger> exponents,
-      List<List<IndexedTerm>> outputs) {
+      List<List<IndexedTerm>> outputs,
+      Secrecy secrecy) {
     return job(
         modulus.equals(HEAVY_MODULUS),
         () -> new Formulas(modulus, bases, exponents, outputs).results());

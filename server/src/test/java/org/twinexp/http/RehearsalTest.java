@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class RehearsalTest {
   @Test
   void everyKindOfRequestIsAnsweredHoweverShortTheTime() throws IOException {
-    assertThat(Rehearsal.run(new FakeEngine(), Duration.ZERO)).isEqualTo(32);
+    assertThat(Rehearsal.run(new FakeEngine(), Duration.ZERO)).isEqualTo(40);
   }
 
   @Test

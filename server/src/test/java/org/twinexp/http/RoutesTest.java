@@ -29,6 +29,7 @@ import org.twinexp.engine.Formulas;
 import org.twinexp.http.TestServer.Answer;
 import org.twinexp.http.wire.Format;
 import org.twinexp.lanes.Numbers;
+import org.twinexp.lanes.Secrecy;
 import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 
@@ -56,13 +57,19 @@ class RoutesTest {
               .toList();
       List<BigInteger> powers = powers(modulus, bases, exponents);
       BigInteger base = bases.get(count);
-      Map<String, Object> pairs = Wire.pairs(modulus, bases.subList(0, count), exponents);
+      Secrecy secrecy = List.of(Secrecy.values()).get(round % 4);
+      Map<String, Object> pairs =
+          Wire.withSecret(secrecy, Wire.pairs(modulus, bases.subList(0, count), exponents));
 
       assertThat(results(format, BATCH, pairs)).isEqualTo(powers);
       assertThat(results(format, PRODUCT, pairs))
           .containsExactly(
               powers.stream().reduce(BigInteger.ONE, BigInteger::multiply).mod(modulus));
-      assertThat(results(format, FIXED_BASE, Wire.fixedBase(modulus, base, exponents)))
+      assertThat(
+              results(
+                  format,
+                  FIXED_BASE,
+                  Wire.withSecret(secrecy, Wire.fixedBase(modulus, base, exponents))))
           .isEqualTo(powers(modulus, Collections.nCopies(count, base), exponents));
     }
   }
@@ -74,7 +81,12 @@ class RoutesTest {
     for (int round = 0; round < 25; round++) {
       Formulas formulas = Formulas.random(numbers, numbers.exactly(1 + numbers.below(400)));
 
-      assertThat(results(format, Wire.EVALUATE, Wire.evaluate(formulas)))
+      assertThat(
+              results(
+                  format,
+                  Wire.EVALUATE,
+                  Wire.withSecret(
+                      List.of(Secrecy.values()).get(round % 4), Wire.evaluate(formulas))))
           .isEqualTo(formulas.results());
     }
   }

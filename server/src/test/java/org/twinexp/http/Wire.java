@@ -2,13 +2,16 @@ package org.twinexp.http;
 
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.twinexp.engine.Formulas;
 import org.twinexp.engine.IndexedTerm;
+import org.twinexp.lanes.Secrecy;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.dataformat.cbor.CBORMapper;
@@ -56,6 +59,13 @@ public final class Wire {
         formulas.exponents(),
         "outputs",
         formulas.outputs());
+  }
+
+  /** Adds the field that says what is secret. */
+  public static Map<String, Object> withSecret(Secrecy secrecy, Map<String, Object> request) {
+    Map<String, Object> fields = new HashMap<>(request);
+    fields.put("secret", secrecy.name().toLowerCase(Locale.ROOT));
+    return fields;
   }
 
   public static String json(Map<String, Object> request) {
@@ -109,6 +119,9 @@ public final class Wire {
     }
     if (value instanceof List<?> list) {
       return list.stream().map(item -> convert(item, binary)).toList();
+    }
+    if (value instanceof String) {
+      return value;
     }
     if (value instanceof IndexedTerm term) {
       return List.of(term.base(), term.exponent());

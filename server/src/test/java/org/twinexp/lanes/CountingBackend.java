@@ -3,46 +3,32 @@ package org.twinexp.lanes;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.math.BigInteger;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.function.UnaryOperator;
 
-/**
- * Wraps a back end, counts its operations, and records all that an observer of branches and
- * addresses could see of them: everything but residues and the digits of scans.
- */
+/** Wraps a back end, and counts its operations. */
 public final class CountingBackend implements Backend {
   private static final Cost NOTHING = Cost.ofMultiplications(0);
 
   private final Backend inner;
   private final UnaryOperator<Prices> reprice;
-  private final List<String> trace = new ArrayList<>();
-  private final boolean tracing;
+
   private Cost counted = NOTHING;
   private long largestWorkingEntries;
 
-  private CountingBackend(Backend inner, UnaryOperator<Prices> reprice, boolean tracing) {
+  private CountingBackend(Backend inner, UnaryOperator<Prices> reprice) {
     this.inner = inner;
     this.reprice = reprice;
-    this.tracing = tracing;
   }
 
   public static CountingBackend of(Backend inner) {
-    return new CountingBackend(inner, prices -> prices, false);
-  }
-
-  public static CountingBackend tracing(Backend inner) {
-    return new CountingBackend(inner, prices -> prices, true);
+    return new CountingBackend(inner, prices -> prices);
   }
 
   /** Makes a back end look so cheap that every plan takes it. */
   public static CountingBackend preferred(Backend inner) {
     return new CountingBackend(
         inner,
-        p -> new Prices(p.width(), p.entryBytes(), 1e-9, 0.8e-9, 0.05e-9, 0.01e-9, 4e-9, 10e-9),
-        false);
+        p -> new Prices(p.width(), p.entryBytes(), 1e-9, 0.8e-9, 0.05e-9, 0.01e-9, 4e-9, 10e-9));
   }
 
   /** Returns the count since the last call. */
@@ -50,10 +36,6 @@ public final class CountingBackend implements Backend {
     Cost taken = counted;
     counted = NOTHING;
     return taken;
-  }
-
-  public synchronized List<String> trace() {
-    return List.copyOf(trace);
   }
 
   /** Returns the most residues that one instance of lanes has had in registers and tables. */
@@ -72,8 +54,8 @@ public final class CountingBackend implements Backend {
   }
 
   @Override
-  public Prices prices(BigInteger modulus, Timing timing) {
-    return reprice.apply(inner.prices(modulus, timing));
+  public Prices prices(BigInteger modulus, Secrecy secrecy) {
+    return reprice.apply(inner.prices(modulus, secrecy));
   }
 
   @Override
@@ -82,8 +64,8 @@ public final class CountingBackend implements Backend {
   }
 
   @Override
-  public Lanes open(BigInteger modulus, Timing timing, Runnable checkpoint) {
-    Lanes lanes = inner.open(modulus, timing, checkpoint);
+  public Lanes open(BigInteger modulus, Secrecy secrecy, Runnable checkpoint) {
+    Lanes lanes = inner.open(modulus, secrecy, checkpoint);
     Observer observer = new Observer(lanes.width());
     return (Lanes)
         Proxy.newProxyInstance(
@@ -100,7 +82,7 @@ public final class CountingBackend implements Backend {
   }
 
   private final class Observer {
-    private final IdentityHashMap<Object, Integer> names = new IdentityHashMap<>();
+
     private final int width;
     private long entries;
 
@@ -128,22 +110,7 @@ public final class CountingBackend implements Backend {
       synchronized (CountingBackend.this) {
         counted = counted.plus(cost);
         largestWorkingEntries = Math.max(largestWorkingEntries, entries);
-        if (tracing) {
-          trace.add(operation + Arrays.stream(arguments).map(a -> show(operation, a)).toList());
-        }
       }
-    }
-
-    private String show(String operation, Object argument) {
-      if (argument instanceof int[] indices) {
-        return operation.endsWith("VarTime") ? Arrays.toString(indices) : "digits";
-      }
-      if (argument instanceof List<?> values) {
-        return values.size() + " values";
-      }
-      return argument instanceof Integer
-          ? argument.toString()
-          : "#" + names.computeIfAbsent(argument, unseen -> names.size());
     }
   }
 }

@@ -58,13 +58,13 @@ public final class ModelBackend implements Backend {
 
   /** Prices every size like 3072 bits, at a nanosecond so that plans prefer it to GMP. */
   @Override
-  public Prices prices(BigInteger modulus, Timing timing) {
+  public Prices prices(BigInteger modulus, Secrecy secrecy) {
     return new Prices(width, 512, 1e-9, 0.8e-9, 0.05e-9, 0.01e-9, 4e-9, 10e-9);
   }
 
   @Override
-  public Lanes open(BigInteger modulus, Timing timing, Runnable checkpoint) {
-    return new Model(modulus, timing, checkpoint);
+  public Lanes open(BigInteger modulus, Secrecy secrecy, Runnable checkpoint) {
+    return new Model(modulus, secrecy, checkpoint);
   }
 
   @Override
@@ -104,13 +104,13 @@ public final class ModelBackend implements Backend {
 
   private final class Model implements Lanes {
     private final BigInteger modulus;
-    private final Timing timing;
+    private final Secrecy secrecy;
     private final Runnable checkpoint;
     private int products;
 
-    Model(BigInteger modulus, Timing timing, Runnable checkpoint) {
+    Model(BigInteger modulus, Secrecy secrecy, Runnable checkpoint) {
       this.modulus = modulus;
-      this.timing = timing;
+      this.secrecy = secrecy;
       this.checkpoint = checkpoint;
     }
 
@@ -120,8 +120,8 @@ public final class ModelBackend implements Backend {
     }
 
     @Override
-    public Timing timing() {
-      return timing;
+    public Secrecy secrecy() {
+      return secrecy;
     }
 
     @Override

@@ -9,7 +9,7 @@ import org.twinexp.algorithm.FixedWindows;
 import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Backends;
 import org.twinexp.lanes.Cheapest;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /** Plans independent powers, always in constant time: by fixed windows, or by GMP's own power. */
 record BatchPlanner(Backends backends, Tasks tasks) {
@@ -30,7 +30,7 @@ record BatchPlanner(Backends backends, Tasks tasks) {
 
   /** Plans terms of one modulus, longest first. */
   Plan plan(List<Term> terms) {
-    List<Arithmetic> serving = backends.serving(terms.get(0).modulus(), Timing.CONSTANT);
+    List<Arithmetic> serving = backends.serving(terms.get(0).modulus(), Secrecy.BOTH);
     List<Plan> plans = new ArrayList<>();
     for (int first = 0; first < terms.size(); ) {
       int length = terms.get(first).length();
@@ -47,7 +47,7 @@ record BatchPlanner(Backends backends, Tasks tasks) {
 
   /** Estimates one power of a large batch. */
   double secondsPerPower(BigInteger modulus, int length) {
-    List<Arithmetic> serving = backends.serving(modulus, Timing.CONSTANT);
+    List<Arithmetic> serving = backends.serving(modulus, Secrecy.BOTH);
     int count = serving.get(0).width();
     return cheapest(serving, length, count).secondsFor(count) / count;
   }

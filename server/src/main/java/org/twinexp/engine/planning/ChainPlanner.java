@@ -13,23 +13,26 @@ import org.twinexp.algorithm.Batches;
 import org.twinexp.algorithm.SquaringChain;
 import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Backends;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /**
- * Plans terms whose exponents are ±2^k, as a client with one server sends them. All such terms of a
- * base take one chain of squarings, and different bases fill the lanes.
+ * Plans terms whose visible exponents are ±2^k, as a client with one server sends them. All such
+ * terms of a base take one chain of squarings, and different bases fill the lanes.
  */
-record ChainPlanner(Backends backends, Inversions inversions) {
-  /** A shorter power of two could be a secret, such as a vote, which the time must not show. */
+record ChainPlanner(Backends backends, Inversions inversions, Secrecy secrecy) {
+  /** A shorter power of two is cheap by any method. */
   private static final int MIN_SQUARINGS = 64;
 
-  static boolean takes(Term term) {
+  boolean takes(Term term) {
+    if (secrecy.hidesExponents()) {
+      return false;
+    }
     BigInteger magnitude = term.exponent().abs();
     return magnitude.bitLength() > MIN_SQUARINGS && magnitude.bitCount() == 1;
   }
 
   Plan plan(BigInteger modulus, List<Term> terms) {
-    Arithmetic arithmetic = backends.fastest(modulus, Timing.VARIABLE);
+    Arithmetic arithmetic = backends.fastest(modulus, secrecy);
     List<List<Term>> chains = List.copyOf(Term.groups(terms, Term::base));
     List<Plan> passes = new ArrayList<>();
     for (int first = 0; first < chains.size(); first += arithmetic.width()) {
@@ -53,7 +56,7 @@ record ChainPlanner(Backends backends, Inversions inversions) {
         seconds,
         terms,
         turn -> {
-          List<BigInteger> starts = bases.stream().map(Base::reduced).toList();
+          List<BigInteger> starts = bases.stream().map(Base::value).toList();
           Map<Integer, List<BigInteger>> byStop =
               arithmetic.compute(turn::checkpoint, l -> SquaringChain.powers(l, starts, stops));
           List<BigInteger> powers = new ArrayList<>();

@@ -15,13 +15,13 @@ import org.twinexp.algorithm.BulkInverse;
 import org.twinexp.engine.scheduling.Turn;
 import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Backends;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /**
  * Inverts the bases of negative exponents, before any power is computed. A request with no answer
  * therefore fails early, and names the first such exponent whose base has no inverse.
  */
-record Inversions(Backends backends) {
+record Inversions(Backends backends, Secrecy secrecy) {
   /** The values that share one inversion in each lane. */
   private static final int BLOCK = 512;
 
@@ -46,7 +46,7 @@ record Inversions(Backends backends) {
     double seconds =
         terms.stream()
             .map(Term::base)
-            .filter(base -> base.given().bitLength() > base.modulus().bitLength())
+            .filter(Base::needsReducing)
             .distinct()
             .mapToDouble(base -> backends.general().reductionSeconds(base.given(), base.modulus()))
             .sum();
@@ -62,25 +62,27 @@ record Inversions(Backends backends) {
 
   /** Estimates {@link #invert}. */
   double seconds(BigInteger modulus, int count) {
-    double each = backends.general().inverseSeconds(modulus);
+    double each =
+        secrecy.hidesBases()
+            ? new BlindedInverse(backends.general(), modulus).seconds()
+            : backends.general().inverseSeconds(modulus);
     if (count <= FEW) {
       return count * each;
     }
-    Arithmetic arithmetic = backends.fastest(modulus, Timing.VARIABLE);
+    Arithmetic arithmetic = backends.fastest(modulus, secrecy.ofBases());
     return arithmetic.seconds(BulkInverse.cost(count, arithmetic.width()))
         + arithmetic.prices().open()
         + Batches.ceilDiv(count, BLOCK) * arithmetic.width() * each;
   }
 
-  /** Inverts values in variable time, or throws {@link ArithmeticException}. */
+  /** Inverts bases, or their powers by visible exponents, or throws {@link ArithmeticException}. */
   List<BigInteger> invert(Turn turn, BigInteger modulus, List<BigInteger> values) {
     UnaryOperator<BigInteger> one =
-        value ->
-            backends.general().inverseVarTime(value, modulus).orElseThrow(ArithmeticException::new);
+        value -> inverse(value, modulus).orElseThrow(ArithmeticException::new);
     if (values.size() <= FEW) {
       return values.stream().map(one).toList();
     }
-    Arithmetic arithmetic = backends.fastest(modulus, Timing.VARIABLE);
+    Arithmetic arithmetic = backends.fastest(modulus, secrecy.ofBases());
     List<BigInteger> inverses = new ArrayList<>();
     for (int first = 0; first < values.size(); first += BLOCK) {
       List<BigInteger> block = Batches.slice(values, first, BLOCK);
@@ -89,10 +91,16 @@ record Inversions(Backends backends) {
     return inverses;
   }
 
+  private Optional<BigInteger> inverse(BigInteger value, BigInteger modulus) {
+    return secrecy.hidesBases()
+        ? new BlindedInverse(backends.general(), modulus).of(value)
+        : backends.general().inverseVarTime(value, modulus);
+  }
+
   /** Returns the first term whose base has no inverse, if there is one. Halving finds it. */
   private Optional<Term> setInverses(Turn turn, List<Term> terms) {
     try {
-      List<BigInteger> bases = terms.stream().map(term -> term.base().reduced()).toList();
+      List<BigInteger> bases = terms.stream().map(term -> term.base().value()).toList();
       Iterator<BigInteger> inverses = invert(turn, terms.get(0).modulus(), bases).iterator();
       terms.forEach(term -> term.base().setInverse(inverses.next()));
       return Optional.empty();

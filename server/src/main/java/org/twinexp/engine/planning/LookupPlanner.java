@@ -17,14 +17,16 @@ import org.twinexp.engine.tables.SharedTable;
 import org.twinexp.engine.tables.TableCache;
 import org.twinexp.engine.tables.TableDesign;
 import org.twinexp.engine.tables.TableKey;
+import org.twinexp.engine.tables.TableSource;
 import org.twinexp.lanes.Arithmetic;
+import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
 
 /**
  * Plans the terms of one request. Those of a base are looked up in a table where that is cheaper,
  * and the others go to the {@link ShortProductPlanner}.
  */
-record LookupPlanner(TableCache cache, ShortProductPlanner direct, Tasks tasks) {
+record LookupPlanner(TableSource source, ShortProductPlanner direct, Tasks tasks, Secrecy secrecy) {
   /** A request builds tables for at most this many of its bases, which bounds its memory. */
   private static final int MAX_OWN_TABLES = 16;
 
@@ -42,30 +44,28 @@ record LookupPlanner(TableCache cache, ShortProductPlanner direct, Tasks tasks) 
   /**
    * The estimate is for the tables that are kept now. They are taken only in the plan's first task,
    * so that a job holds none while it waits in the queue.
-   *
-   * @param requestsToEarn the number of requests from which on a base may get a kept table
    */
-  Plan plan(List<Term> terms, int outputs, int requestsToEarn) {
+  Plan plan(List<Term> terms, int outputs) {
     List<List<Term>> runs = mostUsedFirst(terms);
     List<Use> uses = price(terms, outputs, Batches.slice(runs, 0, TableCache.MAX_CLAIMS));
     List<Term> rest = runs.stream().skip(uses.size()).flatMap(List::stream).toList();
-    Plan estimate = plan(uses, rest, cache::offer);
+    Plan estimate = plan(uses, rest, source::offer);
     return new Plan(
         estimate.seconds(),
         estimate.factors(),
         turn -> {
-          TableCache.Loan loan = cache.lend(requestsToEarn);
+          TableSource.Loan loan = source.lend();
           return turn.run(() -> plan(uses, rest, loan::take))
               .thenCompose(plan -> plan.start().apply(turn))
               .whenComplete((factors, failure) -> loan.end());
         });
   }
 
-  private Plan plan(List<Use> uses, List<Term> rest, Function<Need, Optional<SharedTable>> source) {
+  private Plan plan(List<Use> uses, List<Term> rest, Function<Need, Optional<SharedTable>> tables) {
     List<Term> withoutTable = new ArrayList<>(rest);
     Map<TableDesign, List<Lookup>> byDesign = new LinkedHashMap<>();
     for (Use use : uses) {
-      SharedTable table = source.apply(use.need()).orElse(null);
+      SharedTable table = tables.apply(use.need()).orElse(null);
       if (table == null) {
         withoutTable.addAll(use.terms());
       } else {
@@ -102,7 +102,7 @@ record LookupPlanner(TableCache cache, ShortProductPlanner direct, Tasks tasks) 
         runs.stream().limit(MAX_OWN_TABLES).filter(run -> run.size() >= MIN_TERMS_TO_BUILD).count();
     Map<Integer, Term> payers = new HashMap<>();
     for (int i = (int) mayBuild; i < runs.size(); i++) {
-      if (!cache.knows(keys.get(i))) {
+      if (!source.knows(keys.get(i))) {
         for (Term term : runs.get(i)) {
           payers.merge(term.output(), term, BinaryOperator.minBy(Term.LONGEST_FIRST));
         }
@@ -123,8 +123,9 @@ record LookupPlanner(TableCache cache, ShortProductPlanner direct, Tasks tasks) 
     return uses;
   }
 
-  private static TableKey key(Term term) {
-    return TableKey.covering(term.modulus(), term.base().given(), term.negative(), term.length());
+  private TableKey key(Term term) {
+    return TableKey.covering(
+        term.modulus(), term.base().given(), term.negative(), term.length(), secrecy);
   }
 
   /** Tables of one design share their passes. */
@@ -149,10 +150,17 @@ record LookupPlanner(TableCache cache, ShortProductPlanner direct, Tasks tasks) 
               }));
       first += task.size();
     }
-    List<SharedTable> unbuilt = tables.stream().distinct().filter(t -> !t.isBuilt()).toList();
+    Map<SharedTable, Term> unbuilt = new LinkedHashMap<>();
+    lookups.stream()
+        .filter(l -> !l.table().isBuilt())
+        .forEach(l -> unbuilt.put(l.table(), l.term()));
     return Plan.all(parts)
         .after(
             unbuilt.size() * design.buildSeconds(),
-            turn -> Turn.all(unbuilt.stream().map(table -> table.build(turn)).toList()));
+            turn ->
+                Turn.all(
+                    unbuilt.entrySet().stream()
+                        .map(each -> each.getKey().build(turn, each.getValue()::baseOrInverse))
+                        .toList()));
   }
 }

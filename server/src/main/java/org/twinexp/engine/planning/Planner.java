@@ -12,20 +12,23 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.twinexp.algorithm.PlainProduct;
 import org.twinexp.engine.scheduling.Turn;
+import org.twinexp.engine.tables.OwnTables;
 import org.twinexp.engine.tables.TableCache;
+import org.twinexp.engine.tables.TableSource;
 import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Backends;
 import org.twinexp.lanes.Prices;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /**
- * Turns the terms of a request into a plan that gives exactly one factor for each output.
+ * Turns the terms of a request into a plan that gives exactly one factor for each output. A planner
+ * serves the requests of one {@link Secrecy}.
  *
  * <p>Every plan inverts the bases of negative exponents, computes factors, and multiplies those of
  * each output together. The routes differ only in the methods that may compute the factors.
  */
 public final class Planner {
-  /** A fixed base that comes again is public. */
+  /** A visible fixed base that comes again is likely to keep coming. */
   private static final int FIXED_BASE_REQUESTS_TO_EARN = 2;
 
   /** A masked base stays below this, though it comes again in its call's challenges and retries. */
@@ -33,22 +36,25 @@ public final class Planner {
 
   private final Backends backends;
   private final TableCache cache;
-  private final Timing timing;
+  private final OwnTables ownTables;
+  private final Secrecy secrecy;
   private final Tasks tasks;
   private final Inversions inversions;
   private final BatchPlanner batches;
   private final ProductPlanner products;
   private final ChainPlanner chains;
 
-  public Planner(Backends backends, TableCache cache, Timing timing, int threads) {
+  public Planner(
+      Backends backends, TableCache cache, OwnTables ownTables, Secrecy secrecy, int threads) {
     this.backends = backends;
     this.cache = cache;
-    this.timing = timing;
+    this.ownTables = ownTables;
+    this.secrecy = secrecy;
     tasks = new Tasks(threads);
-    inversions = new Inversions(backends);
+    inversions = new Inversions(backends, secrecy);
     batches = new BatchPlanner(backends, tasks);
-    products = new ProductPlanner(backends, batches, timing, threads);
-    chains = new ChainPlanner(backends, inversions);
+    products = new ProductPlanner(backends, batches, secrecy, threads);
+    chains = new ChainPlanner(backends, inversions, secrecy);
   }
 
   /** Plans outputs of one term each, under any moduli, in constant time. */
@@ -64,7 +70,7 @@ public final class Planner {
 
   /** Plans outputs of one term each, all of the same base. */
   public Plan fixedBase(BigInteger modulus, List<Term> terms) {
-    Plan factors = lookups(modulus).plan(terms, terms.size(), FIXED_BASE_REQUESTS_TO_EARN);
+    Plan factors = lookups(modulus, FIXED_BASE_REQUESTS_TO_EARN).plan(terms, terms.size());
     return evaluation(modulus, terms, terms.size(), factors);
   }
 
@@ -72,8 +78,8 @@ public final class Planner {
   public Plan evaluation(BigInteger modulus, List<Term> terms, int outputs) {
     List<Term> chained = new ArrayList<>();
     List<Term> others = new ArrayList<>();
-    terms.forEach(term -> (ChainPlanner.takes(term) ? chained : others).add(term));
-    Plan lookups = lookups(modulus).plan(others, outputs, EVALUATION_REQUESTS_TO_EARN);
+    terms.forEach(term -> (chains.takes(term) ? chained : others).add(term));
+    Plan lookups = lookups(modulus, EVALUATION_REQUESTS_TO_EARN).plan(others, outputs);
     Plan factors = Plan.all(List.of(lookups, chains.plan(modulus, chained)));
     return evaluation(modulus, terms, outputs, factors);
   }
@@ -88,7 +94,7 @@ public final class Planner {
     terms.forEach(term -> withTerms.set(term.output()));
     // Only outputs of two factors or more need any work, which is at worst that of a single lane.
     int toMultiply = Math.min(factors.factors(), 2 * (factors.factors() - withTerms.cardinality()));
-    Prices prices = backends.general().prices(modulus, Timing.CONSTANT);
+    Prices prices = backends.general().prices(modulus, Secrecy.BOTH);
     double seconds =
         toMultiply == 0 ? 0 : prices.open() + prices.seconds(PlainProduct.cost(toMultiply));
     Function<Turn, CompletableFuture<List<Plan.Factor>>> start =
@@ -100,10 +106,12 @@ public final class Planner {
     return inversions.before(new Plan(factors.seconds() + seconds, outputs, start), terms);
   }
 
-  private LookupPlanner lookups(BigInteger modulus) {
-    Arithmetic arithmetic = backends.fastest(modulus, timing);
+  /** Secret bases never reach the cache: another request could ask it whether it has met them. */
+  private LookupPlanner lookups(BigInteger modulus, int requestsToEarn) {
+    TableSource source = secrecy.hidesBases() ? ownTables : cache.source(requestsToEarn);
+    Arithmetic arithmetic = backends.fastest(modulus, secrecy);
     return new LookupPlanner(
-        cache, new ShortProductPlanner(arithmetic, batches, products, tasks), tasks);
+        source, new ShortProductPlanner(arithmetic, batches, products, tasks), tasks, secrecy);
   }
 
   private List<Plan.Factor> multiply(
@@ -127,8 +135,8 @@ public final class Planner {
       List<List<BigInteger>> lists = several.stream().map(values::get).toList();
       Arithmetic arithmetic =
           lists.size() > 2
-              ? backends.fastest(modulus, Timing.CONSTANT)
-              : new Arithmetic(backends.general(), modulus, Timing.CONSTANT);
+              ? backends.fastest(modulus, Secrecy.BOTH)
+              : new Arithmetic(backends.general(), modulus, Secrecy.BOTH);
       Iterator<BigInteger> multiplied =
           arithmetic.compute(turn::checkpoint, l -> PlainProduct.ofEach(l, lists)).iterator();
       several.forEach(output -> results.add(new Plan.Factor(output, multiplied.next())));

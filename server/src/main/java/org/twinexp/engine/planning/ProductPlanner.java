@@ -11,7 +11,7 @@ import org.twinexp.engine.scheduling.Turn;
 import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Backends;
 import org.twinexp.lanes.Cheapest;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /** Plans one product as blocks whose tables fit in a task's working memory. */
 final class ProductPlanner {
@@ -22,7 +22,7 @@ final class ProductPlanner {
 
   private final Backends backends;
   private final BatchPlanner batches;
-  private final Timing timing;
+  private final Secrecy secrecy;
   private final int threads;
   private final List<ProductMethod> methods = new ArrayList<>();
 
@@ -34,14 +34,14 @@ final class ProductPlanner {
     }
   }
 
-  ProductPlanner(Backends backends, BatchPlanner batches, Timing timing, int threads) {
+  ProductPlanner(Backends backends, BatchPlanner batches, Secrecy secrecy, int threads) {
     this.backends = backends;
     this.batches = batches;
-    this.timing = timing;
+    this.secrecy = secrecy;
     this.threads = threads;
     for (int bits = 1; bits <= MAX_TABLE_BITS; bits++) {
       methods.add(new SubsetProduct(bits));
-      if (timing == Timing.VARIABLE) {
+      if (!secrecy.hidesExponents()) {
         methods.add(new BucketProduct(bits));
       }
     }
@@ -83,14 +83,14 @@ final class ProductPlanner {
   /** Finds the least work in a number of blocks that is a multiple of {@code parts}. */
   private Blocks cheapest(BigInteger modulus, int length, int count, int parts) {
     Cheapest<Blocks> cheapest = new Cheapest<>();
-    for (Arithmetic arithmetic : backends.serving(modulus, timing)) {
+    for (Arithmetic arithmetic : backends.serving(modulus, secrecy)) {
       int entries = (int) (Turn.WORKING_BYTES / arithmetic.prices().entryBytes());
       for (ProductMethod method : methods) {
         int capacity = method.capacity(entries, arithmetic.width());
         if (capacity > 0) {
           int number = Batches.ceilDiv(Batches.ceilDiv(count, capacity), parts) * parts;
           int size = Batches.ceilDiv(count, number);
-          double each = arithmetic.seconds(method.cost(size, length, arithmetic.width(), timing));
+          double each = arithmetic.seconds(method.cost(size, length, arithmetic.width(), secrecy));
           Blocks blocks = new Blocks(arithmetic, method, size, Batches.ceilDiv(count, size), each);
           cheapest.offer(blocks, blocks.seconds());
         }

@@ -12,7 +12,6 @@ import org.twinexp.algorithm.SlidingWindows;
 import org.twinexp.engine.scheduling.Turn;
 import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Cheapest;
-import org.twinexp.lanes.Timing;
 
 /**
  * Plans many outputs under one modulus, without tables. Short ones go side by side, one in each
@@ -50,7 +49,7 @@ final class ShortProductPlanner {
     for (List<Term> output : Term.groups(Term.longestFirst(terms), Term::output)) {
       if (output.size() > MAX_TERMS) {
         parts.add(products.plan(output));
-      } else if (output.size() == 1 && arithmetic.timing() == Timing.VARIABLE) {
+      } else if (output.size() == 1 && !arithmetic.secrecy().hidesExponents()) {
         single.add(output.get(0));
       } else {
         waiting.add(output);
@@ -174,7 +173,7 @@ final class ShortProductPlanner {
     for (int bits = 1; bits <= MAX_WINDOW_BITS; bits++) {
       if (bits == 1 || bytesPerDigit << bits <= Turn.WORKING_BYTES) {
         SimultaneousWindows windows = new SimultaneousWindows(bits);
-        cheapest.offer(windows, arithmetic.seconds(windows.cost(shape, arithmetic.timing())));
+        cheapest.offer(windows, arithmetic.seconds(windows.cost(shape, arithmetic.secrecy())));
       }
     }
     return cheapest;

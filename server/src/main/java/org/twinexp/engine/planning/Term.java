@@ -23,9 +23,8 @@ public record Term(int output, Base base, BigInteger exponent, int index, int le
     this(output, base, exponent, index, Batches.publicLength(exponent.abs().bitLength()));
   }
 
-  /** Returns what the exponents' magnitudes apply to: the base, or its inverse. */
   static List<BigInteger> bases(List<Term> terms) {
-    return terms.stream().map(t -> t.negative() ? t.base.inverse() : t.base.reduced()).toList();
+    return terms.stream().map(Term::baseOrInverse).toList();
   }
 
   static List<BigInteger> exponents(List<Term> terms) {
@@ -57,6 +56,11 @@ public record Term(int output, Base base, BigInteger exponent, int index, int le
     List<Term> sorted = new ArrayList<>(terms);
     sorted.sort(LONGEST_FIRST);
     return sorted;
+  }
+
+  /** Returns what the exponent's magnitude applies to. */
+  BigInteger baseOrInverse() {
+    return negative() ? base.inverse() : base.value();
   }
 
   BigInteger modulus() {

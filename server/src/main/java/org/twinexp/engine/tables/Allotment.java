@@ -21,7 +21,15 @@ final class Allotment {
    * @param options smallest first
    * @param required whether it gets the first option in any case
    */
-  record Bid(List<Option> options, boolean required) {}
+  record Bid(List<Option> options, boolean required) {
+    /** Returns what it would get from unlimited memory. */
+    Optional<TableDesign> best() {
+      return options.stream()
+          .filter(option -> required || option.saving() > 0)
+          .max(Comparator.comparingDouble(Option::saving))
+          .map(Option::design);
+    }
+  }
 
   private record Step(int bidder, Option to, long bytes, double savingPerByte) {}
 

@@ -7,7 +7,7 @@ import java.util.function.LongSupplier;
  * A snapshot of the table cache. Hits and misses count a base once for each request.
  *
  * @param hits the bases that a kept table has served
- * @param misses the bases that none has, although they are named or keep coming
+ * @param misses the bases that none has served, because the cache has no room for their table
  * @param builds the tables built so far, kept or not
  * @param namedPowers for each named base, a live count of the powers that requests ask of it
  */

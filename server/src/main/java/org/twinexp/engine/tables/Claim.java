@@ -22,6 +22,7 @@ final class Claim {
   private @Nullable SharedTable table;
   private @Nullable TableDesign floor;
   private boolean ended;
+  private volatile boolean shortOfMemory;
 
   /** Takes the designs to choose from, smallest first. */
   Claim(TableKey key, List<TableDesign> designs, Demand demand) {
@@ -43,6 +44,21 @@ final class Claim {
     return powersAsked;
   }
 
+  /** Tells whether the last division had no room for the table that would have served best. */
+  boolean isShortOfMemory() {
+    return shortOfMemory;
+  }
+
+  /** Notes what a division has granted for a bid. The cache may be too small for any design. */
+  void granted(Allotment.Bid bid, Optional<TableDesign> design) {
+    shortOfMemory = designs.isEmpty() || !design.equals(bid.best());
+  }
+
+  /** Returns the demand as it stands now. */
+  synchronized Demand demand() {
+    return demand.plus(Demand.none());
+  }
+
   /** Counts a request, and tells whether the demand has doubled since the last bid. */
   synchronized boolean add(Demand more) {
     demand = demand.plus(more);
@@ -54,7 +70,7 @@ final class Claim {
    * longer than its powers have taken.
    */
   synchronized Allotment.Bid bid() {
-    demand = demand.plus(Demand.none());
+    demand = demand();
     powersAtLastBid = demand.powers();
     List<Allotment.Option> options = new ArrayList<>();
     TableDesign present = table == null ? null : table.design();

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Stream;
 import org.twinexp.lanes.GeneralBackend;
+import org.twinexp.lanes.Secrecy;
 
 /** A public base whose tables are built at start and never evicted. */
 public record KnownBase(BigInteger modulus, BigInteger base, int exponentBits) {
@@ -20,10 +21,12 @@ public record KnownBase(BigInteger modulus, BigInteger base, int exponentBits) {
   }
 
   /** Names its table, and that of its inverse if it has one. */
-  List<TableKey> keys(GeneralBackend general) {
+  List<TableKey> keys(GeneralBackend general, Secrecy secrecy) {
     boolean invertible = general.inverseVarTime(base, modulus).isPresent();
     return (invertible ? Stream.of(false, true) : Stream.of(false))
-        .map(inverse -> TableKey.covering(modulus, base.mod(modulus), inverse, exponentBits))
+        .map(
+            inverse ->
+                TableKey.covering(modulus, base.mod(modulus), inverse, exponentBits, secrecy))
         .toList();
   }
 }

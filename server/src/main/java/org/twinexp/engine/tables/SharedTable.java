@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.twinexp.algorithm.Batches;
@@ -21,15 +21,14 @@ import org.twinexp.lanes.Table;
  * it is built, and frees it when the last holder lets go.
  */
 public final class SharedTable {
-  private final TableKey key;
+
   private final TableDesign design;
   private final AtomicInteger holders = new AtomicInteger(1);
   private volatile @Nullable Table entries;
   private volatile boolean built;
 
   /** Makes the caller its one holder. */
-  SharedTable(TableKey key, TableDesign design) {
-    this.key = key;
+  SharedTable(TableDesign design) {
     this.design = design;
   }
 
@@ -46,15 +45,20 @@ public final class SharedTable {
     return Objects.requireNonNull(entries);
   }
 
-  /** Builds the table. The caller holds it until the future ends, when no task is left writing. */
-  public CompletableFuture<Void> build(Turn turn) {
+  /**
+   * Builds the table. The caller holds it until the future ends, when no task is left writing.
+   *
+   * @param base is asked within the first task
+   */
+  public CompletableFuture<Void> build(Turn turn, Supplier<BigInteger> base) {
+    BigInteger modulus = design.arithmetic().modulus();
     FixedBaseMethod method = design.method();
-    UnaryOperator<BigInteger> invert = value -> value.modInverse(key.modulus());
+
     Consumer<Lanes> seed =
         lanes -> {
-          entries = design.arithmetic().backend().newTable(key.modulus(), method.entries());
-          BigInteger base = key.inverse() ? invert.apply(key.base()) : key.base();
-          method.seed(lanes, entries(), base, invert);
+          entries = design.arithmetic().backend().newTable(modulus, method.entries());
+
+          method.seed(lanes, entries(), base.get(), value -> value.modInverse(modulus));
         };
     int width = design.arithmetic().width();
     IntFunction<CompletableFuture<Table>> fill =

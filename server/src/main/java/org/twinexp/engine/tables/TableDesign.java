@@ -22,7 +22,7 @@ public record TableDesign(Arithmetic arithmetic, FixedBaseMethod method) {
 
   /** Estimates one pass whose lanes read so many different tables. */
   public double passSeconds(int length, int tables) {
-    Cost cost = method.passCost(length, arithmetic.width(), arithmetic.timing());
+    Cost cost = method.passCost(length, arithmetic.width(), arithmetic.secrecy());
     return arithmetic.seconds(
         cost.plus(Cost.ofMoves(cost.moves() * (Math.min(tables, MIXED_GATHER) - 1)))
             .plus(Cost.ofScanned(cost.scanned() * (tables - 1))));

@@ -18,7 +18,7 @@ import org.twinexp.algorithm.M0m1;
 import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Backends;
 import org.twinexp.lanes.Cheapest;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /** Searches the fixed-base methods and their parameters for the tables that are worth building. */
 public final class TableDesigner {
@@ -31,20 +31,25 @@ public final class TableDesigner {
   private static final double RUNG = 0.97;
 
   private final Backends backends;
-  private final Timing timing;
+
   private final FixedBaseChoice choice;
 
-  /** A search takes about as long as a small request, and requests repeat their sizes. */
+  /** A search takes about as long as a small request. It depends on sizes alone, which repeat. */
   private final Cache<Question, List<TableDesign>> answers =
       Caffeine.newBuilder().maximumSize(1024).executor(Runnable::run).build();
 
   /** A count of 0 asks for a ladder. */
   private record Question(
-      BigInteger modulus, int length, FixedBaseChoice choice, int count, long maxBytes) {}
+      BigInteger modulus,
+      int length,
+      Secrecy secrecy,
+      FixedBaseChoice choice,
+      int count,
+      long maxBytes) {}
 
-  public TableDesigner(Backends backends, Timing timing, FixedBaseChoice choice) {
+  public TableDesigner(Backends backends, FixedBaseChoice choice) {
     this.backends = backends;
-    this.timing = timing;
+
     this.choice = choice;
   }
 
@@ -103,20 +108,26 @@ public final class TableDesigner {
   private List<TableDesign> search(
       TableKey key, int count, long maxBytes, UnaryOperator<List<TableDesign>> select) {
     BigInteger modulus = key.modulus();
-    boolean lacksInverse =
-        choice == FixedBaseChoice.M0M1
-            && backends.general().inverseVarTime(key.base(), modulus).isEmpty();
-    FixedBaseChoice kind = lacksInverse ? FixedBaseChoice.COMB : choice;
+    FixedBaseChoice kind = kind(key);
     return answers.get(
-        new Question(modulus, key.length(), kind, count, maxBytes),
+        new Question(modulus, key.length(), key.secrecy(), kind, count, maxBytes),
         question -> {
           List<TableDesign> designs = new ArrayList<>();
-          for (Arithmetic each : backends.serving(modulus, timing)) {
+          for (Arithmetic each : backends.serving(modulus, key.secrecy())) {
             candidates(kind, key.length()).forEach(m -> designs.add(new TableDesign(each, m)));
           }
           designs.removeIf(design -> design.bytes() > maxBytes);
           return select.apply(designs);
         });
+  }
+
+  /** m0m1 branches on the exponents, and inverts the base in variable time. */
+  private FixedBaseChoice kind(TableKey key) {
+    boolean cannotServe =
+        choice == FixedBaseChoice.M0M1
+            && (key.secrecy() != Secrecy.NONE
+                || backends.general().inverseVarTime(key.base(), key.modulus()).isEmpty());
+    return cannotServe ? FixedBaseChoice.COMB : choice;
   }
 
   private static int step(int value) {

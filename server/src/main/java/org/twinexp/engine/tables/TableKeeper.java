@@ -8,8 +8,10 @@ import com.github.benmanes.caffeine.cache.RemovalCause;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,6 +45,9 @@ final class TableKeeper {
   /** A division of the memory takes time for each claim, which so many requests must outweigh. */
   private static final int CLAIMS_PER_REQUEST = 64;
 
+  /** A base takes another's claim only with this many times its demand, so equals never swap. */
+  private static final double DEMAND_TO_DISPLACE = 2;
+
   private final Scheduler scheduler;
   private final long budget;
   private final Function<TableKey, List<TableDesign>> ladders;
@@ -51,12 +56,13 @@ final class TableKeeper {
   private final AtomicLong requestsSinceDivision = new AtomicLong();
   private final LongAdder builds = new LongAdder();
   private final Map<TableKey, Claim> named = new ConcurrentHashMap<>();
-  private final Cache<TableKey.Name, Demand> counted = cache(MAX_COUNTED_BASES).build();
+  private final Cache<TableKey.Name, Demand> counted =
+      cache().maximumSize(MAX_COUNTED_BASES).build();
   private final Cache<TableKey, Claim> earned =
-      cache(TableCache.MAX_CLAIMS)
-          .scheduler(systemScheduler())
-          .removalListener(this::forget)
-          .build();
+      cache().scheduler(systemScheduler()).removalListener(this::forget).build();
+
+  /** The claims that waiting bases have yet to be compared with. Guarded by this keeper. */
+  private Iterator<Claim> rivals = Collections.emptyIterator();
 
   private record Change(Claim claim, TableDesign design, long growth) {}
 
@@ -67,24 +73,32 @@ final class TableKeeper {
     ladders = key -> designer.ladder(key, Math.min(budget / 8, 1 << 30));
   }
 
-  /** Builds tables that may grow later and never shrink, in at most half of the budget. */
-  void pin(List<TableKey> keys) {
-    List<Claim> claims =
-        keys.stream().map(key -> new Claim(key, ladders.apply(key), Demand.none())).toList();
-    List<TableDesign> designs =
-        new Allotment(claims.stream().map(Claim::firstBid).toList(), budget / 2)
-            .divide().stream().flatMap(Optional::stream).toList();
-    if (designs.size() < claims.size()) {
+  /**
+   * Builds tables that may grow later and never shrink, in at most half of the budget. The optional
+   * ones share what the required ones leave of that.
+   */
+  void pin(List<TableKey> required, List<TableKey> optional) {
+    long used = pin(required, budget / 2);
+    if (named.size() < required.size()) {
       throw new IllegalArgumentException("twinexp.cache.size is too small for twinexp.cache.bases");
     }
+    pin(optional, budget / 2 - used);
+  }
+
+  /** Returns the bytes that it has used. */
+  private long pin(List<TableKey> keys, long room) {
+    List<Claim> claims =
+        keys.stream().map(key -> new Claim(key, ladders.apply(key), Demand.none())).toList();
+    Map<Claim, TableDesign> designs = allot(claims, Claim::firstBid, room);
     List<CompletableFuture<Void>> started = new ArrayList<>();
-    for (Claim claim : claims) {
-      TableDesign design = designs.get(started.size());
-      claim.pin(design);
-      named.put(claim.key(), claim);
-      started.add(scheduler.submit(design.buildSeconds(), turn -> build(turn, claim, design)));
-    }
+    designs.forEach(
+        (claim, design) -> {
+          claim.pin(design);
+          named.put(claim.key(), claim);
+          started.add(scheduler.submit(design.buildSeconds(), turn -> build(turn, claim, design)));
+        });
     Turn.all(started).join();
+    return designs.values().stream().mapToLong(TableDesign::bytes).sum();
   }
 
   @Nullable Claim claim(TableKey key) {
@@ -105,9 +119,8 @@ final class TableKeeper {
     Claim claim = claim(key);
     if (claim == null) {
       Demand all = counted.asMap().merge(key.name(), more, Demand::plus);
-      if (all.requests() >= requestsToEarn) {
+      if (all.requests() >= requestsToEarn && admit(key, all)) {
         counted.invalidate(key.name());
-        earned.asMap().putIfAbsent(key, new Claim(key, ladders.apply(key), all));
         demandHasChanged.set(true);
       }
     } else if (claim.add(more)) {
@@ -121,8 +134,43 @@ final class TableKeeper {
     divideIfDue();
   }
 
-  private static Caffeine<Object, Object> cache(int size) {
-    return Caffeine.newBuilder().maximumSize(size).expireAfterAccess(IDLE).executor(Runnable::run);
+  /**
+   * Gives a base a claim if there is room, or else if it is wanted far more than the next rival in
+   * turn. That rival's demand is still counted, so it can come back.
+   */
+  private synchronized boolean admit(TableKey key, Demand demand) {
+    if (earned.estimatedSize() >= TableCache.MAX_CLAIMS) {
+      if (!rivals.hasNext()) {
+        rivals = earned.asMap().values().iterator();
+      }
+      Claim rival = rivals.hasNext() ? rivals.next() : null;
+      if (rival == null
+          || demand.directSeconds() <= DEMAND_TO_DISPLACE * rival.demand().directSeconds()
+          || !earned.asMap().remove(rival.key(), rival)) {
+        return false;
+      }
+      counted.put(rival.key().name(), rival.demand());
+    }
+    earned.asMap().putIfAbsent(key, new Claim(key, ladders.apply(key), demand));
+    return true;
+  }
+
+  /** Divides memory by the claims' bids, and returns the design of each that gets one. */
+  private static Map<Claim, TableDesign> allot(
+      List<Claim> claims, Function<Claim, Allotment.Bid> bidding, long room) {
+    List<Allotment.Bid> bids = claims.stream().map(bidding).toList();
+    List<Optional<TableDesign>> granted = new Allotment(bids, room).divide();
+    Map<Claim, TableDesign> designs = new LinkedHashMap<>();
+    for (int i = 0; i < claims.size(); i++) {
+      Claim claim = claims.get(i);
+      claim.granted(bids.get(i), granted.get(i));
+      granted.get(i).ifPresent(design -> designs.put(claim, design));
+    }
+    return designs;
+  }
+
+  private static Caffeine<Object, Object> cache() {
+    return Caffeine.newBuilder().expireAfterAccess(IDLE).executor(Runnable::run);
   }
 
   private void forget(@Nullable TableKey key, @Nullable Claim claim, RemovalCause cause) {
@@ -144,12 +192,11 @@ final class TableKeeper {
   /** Drops the tables that get no memory, and lists those to build. The shrinking come first. */
   private List<Change> divide() {
     List<Claim> claims = claims().toList();
-    Iterator<Optional<TableDesign>> designs =
-        new Allotment(claims.stream().map(Claim::bid).toList(), budget).divide().iterator();
+    Map<Claim, TableDesign> designs = allot(claims, Claim::bid, budget);
     List<Change> changes = new ArrayList<>();
     for (Claim claim : claims) {
       Optional<TableDesign> present = claim.table().map(SharedTable::design);
-      Optional<TableDesign> next = designs.next();
+      Optional<TableDesign> next = Optional.ofNullable(designs.get(claim));
       if (next.isEmpty()) {
         claim.keep(null);
       } else if (!next.equals(present)) {
@@ -183,9 +230,9 @@ final class TableKeeper {
   }
 
   private CompletableFuture<Void> build(Turn turn, Claim claim, TableDesign design) {
-    SharedTable table = new SharedTable(claim.key(), design);
+    SharedTable table = new SharedTable(design);
     return table
-        .build(turn)
+        .build(turn, claim.key()::baseOrInverseVarTime)
         .thenRun(builds::increment)
         .thenRun(() -> claim.keep(table))
         .whenComplete((result, failure) -> table.release());

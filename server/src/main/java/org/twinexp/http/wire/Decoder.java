@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigInteger;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -239,6 +241,25 @@ final class Decoder {
     return true;
   }
 
+  /** Reads the name of one of an enum's constants, in lower case. */
+  <E extends Enum<E>> E oneOf(String name, Class<E> type) {
+    String text = parser.currentToken() == JsonToken.VALUE_STRING ? parser.getString() : "";
+    List<E> choices = List.of(type.getEnumConstants());
+    List<String> words = choices.stream().map(c -> c.name().toLowerCase(Locale.ROOT)).toList();
+    if (!words.contains(text)) {
+      throw Refusal.invalid(name + " must be one of \"" + String.join("\", \"", words) + "\"");
+    }
+    return choices.get(words.indexOf(text));
+  }
+
+  /**
+   * Counts a number's magnitude in whole words of 32 bits. The count reaches the metrics and the
+   * queue, where a finer one would show the leading zeros of a secret.
+   */
+  static int magnitudeBytes(BigInteger number) {
+    return (number.abs().bitLength() + Integer.SIZE - 1) / Integer.SIZE * Integer.BYTES;
+  }
+
   boolean isNull() {
     return parser.currentToken() == JsonToken.VALUE_NULL;
   }
@@ -269,7 +290,7 @@ final class Decoder {
     if (number == null || number.abs().bitLength() > mostBits) {
       throw Refusal.overLimit(path.get() + " is too long", limit, mostBits);
     }
-    memory.accept(number.bitLength() / 8 + NUMBER_OVERHEAD_BYTES);
+    memory.accept(magnitudeBytes(number) + NUMBER_OVERHEAD_BYTES);
     return number;
   }
 

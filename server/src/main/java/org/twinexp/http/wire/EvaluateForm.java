@@ -59,13 +59,13 @@ final class EvaluateForm extends V1Form {
         int place = j;
         checkIndex(() -> path(output, place) + "[0]", term.base(), "bases", b.size());
         checkIndex(() -> path(output, place) + "[1]", term.exponent(), "exponents", e.size());
-        bytes += e.get(term.exponent()).bitLength() / 8;
+        bytes += Decoder.magnitudeBytes(e.get(term.exponent()));
       }
     }
     return new ParsedRequest(
         terms,
         bytes,
-        engine -> engine.evaluate(m, b, e, o),
+        engine -> engine.evaluate(m, b, e, o, secrecy),
         all -> results(m, all),
         V1Form::exponentPath);
   }

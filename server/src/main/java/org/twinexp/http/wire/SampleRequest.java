@@ -12,19 +12,23 @@ import tools.jackson.core.JsonGenerator;
 public record SampleRequest(String path, String mediaType, ByteArrayOutputStream body) {
   private static final BigInteger PRIME = BigInteger.TWO.pow(512).subtract(BigInteger.valueOf(569));
 
-  private record Size(BigInteger modulus, int count) {}
+  private record Kind(BigInteger modulus, int count, String secret) {}
 
   /** Long numbers take branches of their own, and meeting a new branch undoes a compilation. */
-  private static final List<Size> SIZES =
+  private static final List<Kind> KINDS =
       List.of(
-          new Size(PRIME, 2), new Size(PRIME, 32), new Size(PRIME, 48), new Size(PRIME.pow(6), 32));
+          new Kind(PRIME, 2, "both"),
+          new Kind(PRIME, 32, "base"),
+          new Kind(PRIME, 32, "none"),
+          new Kind(PRIME, 48, "exponent"),
+          new Kind(PRIME.pow(6), 32, "exponent"));
 
   public static List<SampleRequest> ofEveryKind() {
     List<SampleRequest> requests = new ArrayList<>();
-    for (Size size : SIZES) {
+    for (Kind kind : KINDS) {
       for (Format format : Format.values()) {
         var body = new ByteArrayOutputStream();
-        write(new Encoder(format, body), size.modulus(), size.count());
+        write(new Encoder(format, body), kind);
         for (Route route : EnumSet.complementOf(EnumSet.of(Route.MODEXP))) {
           requests.add(new SampleRequest("/api/v1/" + route.lastName(), format.mediaType, body));
         }
@@ -34,9 +38,12 @@ public record SampleRequest(String path, String mediaType, ByteArrayOutputStream
   }
 
   /** Writes the fields of all routes. Each ignores those that it does not know. */
-  private static void write(Encoder out, BigInteger modulus, int count) {
+  private static void write(Encoder out, Kind kind) {
+    BigInteger modulus = kind.modulus();
+    int count = kind.count();
     Random random = new Random(0);
-    JsonGenerator structure = out.structure().writeStartObject();
+    JsonGenerator structure =
+        out.structure().writeStartObject().writeStringProperty("secret", kind.secret());
     for (String name : List.of("modulus", "base")) {
       structure.writeName(name);
       out.residue(name.equals("base") ? BigInteger.TWO : modulus, modulus);

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.twinexp.engine.Calculator;
 import org.twinexp.engine.Job;
 import org.twinexp.http.wire.Reply.Content;
+import org.twinexp.lanes.Secrecy;
 
 /** A request for a batch, a product or a fixed base. One to evaluate has a field more. */
 sealed class V1Form implements RequestParser.Form permits EvaluateForm {
@@ -17,6 +18,9 @@ sealed class V1Form implements RequestParser.Form permits EvaluateForm {
   @Nullable List<BigInteger> bases;
   @Nullable List<BigInteger> exponents;
 
+  /** A request that does not say is all secret. */
+  Secrecy secrecy = Secrecy.BOTH;
+
   V1Form(Route route) {
     this.route = route;
   }
@@ -25,6 +29,8 @@ sealed class V1Form implements RequestParser.Form permits EvaluateForm {
   public void read(String name, Decoder decoder) {
     if (name.equals("modulus")) {
       modulus = decoder.modulus(() -> name);
+    } else if (name.equals("secret")) {
+      secrecy = decoder.oneOf(name, Secrecy.class);
     } else if (name.equals("exponents")) {
       exponents = operands(name, decoder);
     } else if (name.equals("bases") && route != Route.FIXED_BASE) {
@@ -42,7 +48,7 @@ sealed class V1Form implements RequestParser.Form permits EvaluateForm {
     List<BigInteger> e = present(exponents, "exponents");
     if (route == Route.FIXED_BASE) {
       BigInteger b = present(base, "base");
-      return powers(m, e.size(), engine -> engine.fixedBase(m, b, e));
+      return powers(m, e.size(), engine -> engine.fixedBase(m, b, e, secrecy));
     }
     List<BigInteger> b = present(bases, "bases");
     if (b.size() != e.size()) {
@@ -50,12 +56,12 @@ sealed class V1Form implements RequestParser.Form permits EvaluateForm {
           "bases and exponents must be equally long, not " + b.size() + " and " + e.size());
     }
     if (route == Route.BATCH) {
-      return powers(m, e.size(), engine -> engine.batch(m, b, e));
+      return powers(m, e.size(), engine -> engine.batch(m, b, e, secrecy));
     }
     return new ParsedRequest(
         e.size(),
         RequestParser.residueBytes(m),
-        engine -> engine.product(m, b, e),
+        engine -> engine.product(m, b, e, secrecy),
         one -> product(m, one.get(0)),
         V1Form::exponentPath);
   }

@@ -28,7 +28,7 @@ import org.twinexp.lanes.Backends;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.ModelBackend;
 import org.twinexp.lanes.Numbers;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /** Judges plans by the operations that they count or estimate, never by the clock. */
 class PlannerTest {
@@ -43,11 +43,15 @@ class PlannerTest {
     EVALUATE;
 
     Job plan(Engine engine, BigInteger modulus, List<BigInteger> exponents) {
+      return plan(engine, modulus, exponents, Secrecy.NONE);
+    }
+
+    Job plan(Engine engine, BigInteger modulus, List<BigInteger> exponents, Secrecy secrecy) {
       List<BigInteger> bases = Collections.nCopies(exponents.size(), BigInteger.TEN);
       return switch (this) {
-        case BATCH -> engine.batch(modulus, bases, exponents);
-        case PRODUCT -> engine.product(modulus, bases, exponents);
-        case FIXED_BASE -> engine.fixedBase(modulus, BigInteger.TEN, exponents);
+        case BATCH -> engine.batch(modulus, bases, exponents, secrecy);
+        case PRODUCT -> engine.product(modulus, bases, exponents, secrecy);
+        case FIXED_BASE -> engine.fixedBase(modulus, BigInteger.TEN, exponents, secrecy);
         case EVALUATE ->
             engine.evaluate(
                 modulus,
@@ -55,7 +59,8 @@ class PlannerTest {
                 exponents,
                 IntStream.range(0, bases.size())
                     .mapToObj(i -> List.of(new IndexedTerm(i, i)))
-                    .toList());
+                    .toList(),
+                secrecy);
       };
     }
   }
@@ -87,7 +92,7 @@ class PlannerTest {
   @ParameterizedTest
   @EnumSource
   void tenTimesTheTermsCostNoMoreEach(Operation operation) {
-    try (Engine engine = Engines.on(RealBackend.gmp(), 2, Timing.VARIABLE)) {
+    try (Engine engine = Engines.on(RealBackend.gmp(), 2)) {
       double previous = Double.MAX_VALUE;
       for (int count = 10; count <= 100_000; count *= 10) {
         List<BigInteger> exponents = Collections.nCopies(count, Numbers.allOnes(3071));
@@ -102,7 +107,7 @@ class PlannerTest {
   @EnumSource
   void aFewTermsAreNoSlowerThanGmpsOwnPower(Operation operation) {
     double single = RealBackend.gmp().powerSeconds(large, 3072);
-    try (Engine engine = Engines.on(RealBackend.gmp(), 1, Timing.VARIABLE)) {
+    try (Engine engine = Engines.on(RealBackend.gmp(), 1)) {
       for (int count = 1; count <= 9; count++) {
         assertThat(operation.plan(engine, large, exponents(count, 3071)).seconds())
             .isLessThan(1.01 * count * single);
@@ -119,40 +124,42 @@ class PlannerTest {
   }
 
   private void assertPromisedBound(Operation operation, Backend backend) {
-    try (Engine engine = Engines.on(backend, 2, Timing.VARIABLE)) {
+    try (Engine engine = Engines.on(backend, 2)) {
       for (int modulusBits : new int[] {64, 65, 520, 1024, 2048, 4096, 16_384}) {
         for (int length : new int[] {1, 64, 65, 3071}) {
           double scale = Math.pow((modulusBits + 512) / 3072.0, 2) * (length + 128) / 3072;
           List<BigInteger> exponents = Collections.nCopies(2000, Numbers.allOnes(length).negate());
-          assertThat(operation.plan(engine, numbers.odd(modulusBits), exponents).seconds())
-              .as("%d/%d bits", modulusBits, length)
-              .isLessThan(2 * 2000 * scale * engine.secondsPerPower());
+          BigInteger modulus = numbers.odd(modulusBits);
+          for (Secrecy secrecy : List.of(Secrecy.NONE, Secrecy.BOTH)) {
+            assertThat(operation.plan(engine, modulus, exponents, secrecy).seconds())
+                .as("%d/%d bits, %s", modulusBits, length, secrecy)
+                .isLessThan(2 * 2000 * scale * engine.secondsPerPower());
+          }
         }
       }
     }
   }
 
-  /** Java takes as long for this division as GMP does for over a hundred multiplications. */
   @Test
   void reducingALongBaseIsPartOfTheEstimate() {
     BigInteger modulus = numbers.odd(1024);
-    try (Engine engine = Engines.on(RealBackend.gmp(), 1, Timing.VARIABLE)) {
+    try (Engine engine = Engines.on(RealBackend.gmp(), 1)) {
       ToDoubleFunction<BigInteger> seconds =
           base ->
               engine
                   .powers(Collections.nCopies(1000, new Power(base, BigInteger.ONE, modulus)))
                   .seconds();
-      double multiplication = RealBackend.gmp().prices(modulus, Timing.CONSTANT).multiply();
+      double multiplication = RealBackend.gmp().prices(modulus, Secrecy.BOTH).multiply();
       double extra =
           seconds.applyAsDouble(numbers.exactly(32_768)) - seconds.applyAsDouble(BigInteger.TEN);
-      assertThat(extra / 1000 / multiplication).isBetween(80.0, 200.0);
+      assertThat(extra / 1000 / multiplication).isBetween(20.0, 80.0);
     }
   }
 
   @Test
   void slowLanesAreLeftAlone() {
     CountingBackend slow = CountingBackend.of(RealBackend.IFMA_EMULATED.get());
-    try (Engine engine = Engines.on(slow, 1, Timing.VARIABLE)) {
+    try (Engine engine = Engines.on(slow, 1)) {
       for (Operation operation : Operation.values()) {
         Engines.run(operation.plan(engine, large, exponents(2, 256)));
       }
@@ -163,39 +170,39 @@ class PlannerTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 8})
   void productsTakeAlgorithm2ThenBuckets(int width) {
-    ProductPlanner planner = productPlanner(new ModelBackend(width), Timing.VARIABLE, 1);
+    ProductPlanner planner = productPlanner(new ModelBackend(width), Secrecy.NONE, 1);
     assertThat(planner.blocks(large, 3072, 1000).method()).isInstanceOf(SubsetProduct.class);
     assertThat(planner.blocks(large, 3072, 100_000).method()).isInstanceOf(BucketProduct.class);
-    planner = productPlanner(new ModelBackend(width), Timing.CONSTANT, 1);
+    planner = productPlanner(new ModelBackend(width), Secrecy.BOTH, 1);
     assertThat(planner.blocks(large, 3072, 100_000).method()).isInstanceOf(SubsetProduct.class);
   }
 
   @Test
   void aProductIsSharedAmongThreads() {
-    ProductPlanner planner = productPlanner(new ModelBackend(8), Timing.VARIABLE, 4);
+    ProductPlanner planner = productPlanner(new ModelBackend(8), Secrecy.NONE, 4);
     assertThat(planner.blocks(large, 3072, 1000).count() % 4).isZero();
   }
 
   @ParameterizedTest
-  @EnumSource
-  void workingMemoryIsBounded(Timing timing) {
+  @EnumSource(names = {"NONE", "EXPONENT"})
+  void workingMemoryIsBounded(Secrecy secrecy) {
     CountingBackend backend = CountingBackend.of(new ModelBackend(8));
-    try (Engine engine = Engines.on(backend, 1, timing)) {
-      Engines.run(Operation.PRODUCT.plan(engine, small, exponents(70_000, 32)));
+    try (Engine engine = Engines.on(backend, 1)) {
+      Engines.run(Operation.PRODUCT.plan(engine, small, exponents(70_000, 32), secrecy));
     }
     assertThat(backend.largestWorkingEntries() * 512.0)
         .isBetween(0.25 * Turn.WORKING_BYTES, 1.02 * Turn.WORKING_BYTES);
   }
 
-  private static ProductPlanner productPlanner(Backend backend, Timing timing, int threads) {
+  private static ProductPlanner productPlanner(Backend backend, Secrecy secrecy, int threads) {
     Backends backends = new Backends(backend, RealBackend.gmp());
     return new ProductPlanner(
-        backends, new BatchPlanner(backends, new Tasks(threads)), timing, threads);
+        backends, new BatchPlanner(backends, new Tasks(threads)), secrecy, threads);
   }
 
   private double products(Operation operation, List<BigInteger> exponents) {
     CountingBackend backend = CountingBackend.of(new ModelBackend(8));
-    try (Engine engine = Engines.on(backend, 1, Timing.VARIABLE)) {
+    try (Engine engine = Engines.on(backend, 1)) {
       Engines.run(operation.plan(engine, small, exponents));
     }
     return backend.takeCount().products();

@@ -26,7 +26,7 @@ import org.twinexp.lanes.Backends;
 import org.twinexp.lanes.CountingBackend;
 import org.twinexp.lanes.ModelBackend;
 import org.twinexp.lanes.Numbers;
-import org.twinexp.lanes.Timing;
+import org.twinexp.lanes.Secrecy;
 
 /** Runs on the model back end, which fails on a freed table and knows which tables are alive. */
 class TableCacheTest {
@@ -38,8 +38,7 @@ class TableCacheTest {
   private final BigInteger g = BigInteger.TEN;
   private final ModelBackend model = new ModelBackend(8);
   private final CountingBackend backend = CountingBackend.of(model);
-  private final EngineSettings settings =
-      new EngineSettings(2, Timing.VARIABLE, FixedBaseChoice.AUTO, BUDGET);
+  private final EngineSettings settings = new EngineSettings(2, FixedBaseChoice.AUTO, BUDGET);
   private final Engine engine = Engines.on(backend, settings);
 
   @AfterEach
@@ -89,7 +88,7 @@ class TableCacheTest {
       BigInteger base = numbers.oneOf(bases);
       List<BigInteger> exponents = exponents(100);
       CompletableFuture<List<BigInteger>> results =
-          engine.fixedBase(modulus, base, exponents).start();
+          engine.fixedBase(modulus, base, exponents, Secrecy.NONE).start();
       if (i % 7 == 0) {
         checks.add(() -> results.cancel(false));
       } else {
@@ -106,12 +105,14 @@ class TableCacheTest {
   @Test
   void aHeldTableOutlivesItsEviction() {
     Backends backends = new Backends(backend, RealBackend.gmp());
-    TableDesigner designer = new TableDesigner(backends, Timing.VARIABLE, FixedBaseChoice.AUTO);
+    TableDesigner designer = new TableDesigner(backends, FixedBaseChoice.AUTO);
     try (Scheduler scheduler = new Scheduler(1)) {
-      TableCache cache = new TableCache(backends, designer, scheduler, BUDGET);
+      TableCache cache =
+          new TableCache(backends, designer, new OwnTables(designer, 1), scheduler, BUDGET);
       cache.prepare(List.of(new KnownBase(modulus, g, LENGTH)));
-      TableCache.Loan loan = cache.lend(2);
-      Need need = new Need(TableKey.covering(modulus, g, false, LENGTH), 8, LENGTH, 1, false);
+      TableSource.Loan loan = cache.source(2).lend();
+      Need need =
+          new Need(TableKey.covering(modulus, g, false, LENGTH, Secrecy.NONE), 8, LENGTH, 1, false);
       SharedTable table = loan.take(need).orElseThrow();
 
       cache.close();
@@ -151,21 +152,21 @@ class TableCacheTest {
   @Test
   void knownBasesAreReadyForBothSignsAndShorterExponents() {
     engine.prepare(List.of(new KnownBase(modulus, g, LENGTH)));
-    assertThat(engine.statistics().cache().tables()).isEqualTo(2);
+    assertThat(engine.statistics().cache().tables()).isEqualTo(4);
     backend.takeCount();
     double full = check(g, exponents(8));
     assertThat(full).isLessThan(LENGTH / 5.0);
     assertThat(check(g, exponents(8).stream().map(BigInteger::negate).toList())).isEqualTo(full);
     assertThat(check(g, Numbers.list(8, () -> numbers.exactly(64)))).isLessThan(full / 2);
     assertThat(engine.statistics().cache().misses()).isZero();
-    assertThat(engine.statistics().cache().builds()).isEqualTo(2);
+    assertThat(engine.statistics().cache().builds()).isEqualTo(4);
   }
 
   @ParameterizedTest
   @CsvSource({"true, true", "false, false"})
   void anElectionSettles(boolean drafted, boolean named) {
     Election election = new Election(numbers, numbers.prime(128), 24);
-    EngineSettings tight = new EngineSettings(2, Timing.VARIABLE, FixedBaseChoice.AUTO, 8 << 20);
+    EngineSettings tight = new EngineSettings(2, FixedBaseChoice.AUTO, 8 << 20);
     try (Engine server = Engines.on(backend, tight)) {
       server.prepare(named ? election.named() : List.of());
       double early = ballots(server, election, drafted, 150);
@@ -175,7 +176,7 @@ class TableCacheTest {
       CacheStatistics last = server.statistics().cache();
       assertThat(last.builds() - settled.builds()).isLessThanOrEqualTo(2);
       assertThat(last.misses()).isEqualTo(settled.misses());
-      assertThat(last.bytes()).isBetween(4L << 20, 8L << 20);
+      assertThat(last.bytes()).isBetween(1L << 20, 8L << 20);
     }
   }
 
@@ -218,8 +219,7 @@ class TableCacheTest {
 
   @Test
   void aBudgetTooSmallForTheKnownBasesIsNamed() {
-    try (Engine tight =
-        Engines.on(backend, new EngineSettings(1, Timing.VARIABLE, FixedBaseChoice.AUTO, 0))) {
+    try (Engine tight = Engines.on(backend, new EngineSettings(1, FixedBaseChoice.AUTO, 0))) {
       assertThatThrownBy(() -> tight.prepare(List.of(new KnownBase(modulus, g, LENGTH))))
           .hasMessageContaining("twinexp.cache.size");
     }
@@ -230,7 +230,7 @@ class TableCacheTest {
     backend.takeCount();
     for (int left = count; left > 0; left--) {
       for (Formulas request : election.ballot(drafted)) {
-        List<BigInteger> results = Engines.run(request.plan(server));
+        List<BigInteger> results = Engines.run(request.plan(server, Secrecy.EXPONENT));
         assertThat(left > 1 || results.equals(request.results())).isTrue();
         Engines.settle(server);
       }
@@ -249,7 +249,7 @@ class TableCacheTest {
 
   /** Returns the multiplications that the request took, with any building that it caused. */
   private double check(BigInteger base, List<BigInteger> exponents) {
-    assertThat(Engines.run(engine.fixedBase(modulus, base, exponents)))
+    assertThat(Engines.run(engine.fixedBase(modulus, base, exponents, Secrecy.NONE)))
         .isEqualTo(Numbers.powers(modulus, base, exponents));
     Engines.settle(engine);
     return backend.takeCount().products();

@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.util.unit.DataSize;
 import org.twinexp.http.Wire;
 import org.twinexp.http.settings.Access;
@@ -91,6 +93,18 @@ class RequestParserTest {
     assertThat(refusal).hasNoCause();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"'Base'", "'exponents'", "''", "null", "true", "0", "['base']"})
+  void anUnknownSecrecyIsRefused(String value) {
+    for (Route route : EnumSet.complementOf(EnumSet.of(Route.MODEXP))) {
+      Refusal refusal = refusal(route, Format.JSON, json("{'secret':" + value + "}"));
+
+      assertThat(refusal.reason().status).isEqualTo(400);
+      assertThat(refusal.detail())
+          .isEqualTo("secret must be one of \"none\", \"exponent\", \"base\", \"both\"");
+    }
+  }
+
   static Stream<Arguments> invalidCbor() {
     return Stream.of(
         arguments("a1" + MODULUS + "0b", "modulus must be a byte string"),
@@ -159,7 +173,7 @@ class RequestParserTest {
               .resultBytes();
         };
 
-    assertThat(bytes.applyAsLong("ffffffff") - bytes.applyAsLong("1")).isEqualTo(3 * 4);
+    assertThat(bytes.applyAsLong("ffffffff") - bytes.applyAsLong("0")).isEqualTo(3 * 4);
   }
 
   static Stream<Arguments> oversized() {
