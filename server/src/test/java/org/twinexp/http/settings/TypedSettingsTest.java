@@ -126,6 +126,7 @@ class TypedSettingsTest {
     Map<String, String> unknown = new TreeMap<>();
     Stream.of("", "access.", "budget.", "cache.", "limits.", "queue.", "timeouts.")
         .forEach(group -> unknown.put("twinexp." + group + "colour", "true"));
+    unknown.put("twinexp.constant-time", "true");
     unknown.put("twinexp.cache", "1GB");
     unknown.put("twinexp.timeouts", "100s");
 
