@@ -11,6 +11,7 @@ import type {
 } from './contract.js';
 
 const COSTS: Costs = {
+  usualMs: 0.013,
   square: 1,
   select: 0,
   scan: 0,
@@ -129,6 +130,9 @@ class BigIntLanes implements Lanes {
   }
 
   flush(): void {}
+
+  /** The engine's integers are what the kernels are tested against. */
+  confirm(): void {}
 
   /** It can only let go of the integers: nothing wipes them. */
   close(): void {

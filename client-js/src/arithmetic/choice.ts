@@ -3,10 +3,18 @@
 import { invalidConfig } from '../core/errors.js';
 import { twoToThe } from '../core/integers.js';
 import { BigIntArithmetic } from './bigint.js';
-import type { Arithmetic, ArithmeticName, Costs } from './contract.js';
+import {
+  type Arithmetic,
+  type ArithmeticName,
+  type Costs,
+  KernelFailure,
+  type Lanes,
+  NOWHERE,
+} from './contract.js';
 import { Kernel } from './kernel.js';
 import { FUSED_KERNEL, PLAIN_KERNEL } from './modules.js';
 import { limbsFor } from './montgomery.js';
+import { keepsUpWith } from './race.js';
 import { WasmArithmetic } from './wasm.js';
 
 export type ArithmeticChoice = 'auto' | 'wasm' | 'bigint';
@@ -24,6 +32,7 @@ const BUILDS: readonly Build[] = [
     name: 'wasm-fma',
     hex: FUSED_KERNEL,
     costs: {
+      usualMs: 0.005,
       square: 0.8,
       select: 0.006,
       scan: 0.005,
@@ -37,6 +46,7 @@ const BUILDS: readonly Build[] = [
     name: 'wasm',
     hex: PLAIN_KERNEL,
     costs: {
+      usualMs: 0.01,
       square: 0.77,
       select: 0.004,
       scan: 0.0035,
@@ -48,69 +58,139 @@ const BUILDS: readonly Build[] = [
   },
 ];
 
-/** Each build is tried once, when it is first needed. One that failed has no kernel. */
-const started = new Map<Build, Kernel | undefined>();
+/** A build is started when it is first needed, and then serves the whole page until it fails. */
+interface Started {
+  /** Where the build cannot run at all, there is none. */
+  readonly kernel?: Kernel;
+  /** Whether it is about as quick as BigInt or quicker. Only 'auto' asks. */
+  isQuick?: boolean;
+}
+
+const started = new Map<Build, Started>();
+
+/** A kernel is tested and timed under this modulus, since a page's own may be too short to tell. */
+const TRIAL_BITS = 3072;
 
 export function requireChoice(choice: unknown = 'auto'): ArithmeticChoice {
   if (choice === 'auto' || choice === 'wasm' || choice === 'bigint') return choice;
   throw invalidConfig("arithmetic must be 'auto', 'wasm' or 'bigint'.");
 }
 
-/** The first kernel that runs here and serves the modulus, or else plain integers. */
+/** The first kernel that is fit here and serves the modulus, or else plain integers. */
 export function chooseArithmetic(modulus: bigint, choice: ArithmeticChoice): Arithmetic {
   for (const build of choice === 'bigint' ? [] : BUILDS) {
-    if (!started.has(build)) started.set(build, start(build));
-    const kernel = started.get(build);
-    const arithmetic = kernel && arithmeticOn(build, kernel, modulus);
-    if (arithmetic) return arithmetic;
+    const kernel = kernelOf(build, choice);
+    const limbs = kernel && limbsFor(kernel.shape, modulus);
+    if (limbs)
+      return new WasmArithmetic(
+        build.name,
+        kernel,
+        build.costs,
+        modulus,
+        limbs,
+        new KnownAnswers(modulus),
+      );
   }
   if (choice !== 'wasm') return new BigIntArithmetic(modulus);
-  const cause = [...started.values()].some((kernel) => kernel)
-    ? 'the modulus is even, 1, or too long for the kernels'
-    : "WebAssembly with SIMD is missing, or a Content Security Policy lacks 'wasm-unsafe-eval'";
-  throw invalidConfig(`arithmetic: 'wasm' cannot run here: ${cause}. 'auto' would do without it.`);
+  throw invalidConfig(
+    `arithmetic: 'wasm' cannot run here: ${whyNoKernel()}. 'auto' would do without it.`,
+  );
 }
 
-function arithmeticOn({ name, costs }: Build, kernel: Kernel, modulus: bigint) {
-  const limbs = limbsFor(kernel.shape, modulus);
-  return limbs === undefined ? undefined : new WasmArithmetic(name, kernel, costs, modulus, limbs);
-}
-
-function start(build: Build): Kernel | undefined {
-  try {
-    const kernel = new Kernel(build.hex);
-    const arithmetic = arithmeticOn(build, kernel, twoToThe(521) - 1n);
-    return arithmetic && givesKnownAnswers(arithmetic) ? kernel : undefined;
-  } catch {
-    return undefined;
-  }
+function kernelOf(build: Build, choice: ArithmeticChoice): Kernel | undefined {
+  const state = started.get(build) ?? start(build);
+  started.set(build, state);
+  const { kernel } = state;
+  if (!kernel || kernel.failure) return undefined;
+  if (choice === 'wasm') return kernel;
+  state.isQuick ??= passes(build, kernel, (arithmetic) =>
+    keepsUpWith(arithmetic, new BigIntArithmetic(arithmetic.modulus)),
+  );
+  return state.isQuick ? kernel : undefined;
 }
 
 /**
- * Runs every operation once, on x and y with full limbs, and expects x·y³ and y·x³. Relaxed SIMD
- * may round a multiply-add twice, as on x86 without FMA3, which loses the low half of each product.
- * An engine must make that choice once and for all, so one test is enough.
+ * Relaxed SIMD may round a multiply-add twice, as on x86 without FMA3, which loses the low half of
+ * each product. Such a kernel fails here, before it has cost any work.
  */
-function givesKnownAnswers(arithmetic: Arithmetic): boolean {
-  const { modulus } = arithmetic;
-  const [x, y] = [modulus / 19n, modulus - modulus / 29n];
-  const lanes = arithmetic.open(false);
+function start(build: Build): Started {
+  let kernel: Kernel;
   try {
-    const bank = lanes.newBank(3);
-    const [straight, crossed, result] = bank;
-    const table = lanes.newTable(2);
-    lanes.load(straight, [x, y]);
-    lanes.scatterVarTime(table, [0, 1], straight);
-    lanes.scan(crossed, table, 0, 2, [1, 0]);
-    lanes.select(result, bank, 2, [1, 1]);
-    lanes.square(result, 1);
-    lanes.multiply(result, result, crossed);
-    lanes.gatherVarTime(crossed, table, [0, 1]);
-    lanes.copy(straight, crossed);
-    lanes.multiply(result, result, straight);
-    const [first, second] = lanes.read(result, 2);
-    return first === (x * y * y * y) % modulus && second === (y * x * x * x) % modulus;
-  } finally {
-    lanes.close();
+    kernel = new Kernel(build.hex);
+  } catch {
+    return {};
+  }
+  passes(build, kernel, (arithmetic) => {
+    const lanes = arithmetic.open(false);
+    try {
+      lanes.confirm();
+      return true;
+    } finally {
+      lanes.close();
+    }
+  });
+  return { kernel };
+}
+
+function passes({ name, costs }: Build, kernel: Kernel, trial: (on: Arithmetic) => boolean) {
+  const modulus = twoToThe(TRIAL_BITS) - 1n;
+  const limbs = limbsFor(kernel.shape, modulus) as number;
+  try {
+    return trial(
+      new WasmArithmetic(name, kernel, costs, modulus, limbs, new KnownAnswers(modulus)),
+    );
+  } catch (error) {
+    if (error instanceof KernelFailure) return false;
+    throw error;
+  }
+}
+
+function whyNoKernel(): string {
+  const kernels = [...started.values()].flatMap(({ kernel }) => kernel ?? []);
+  if (kernels.some(({ failure }) => !failure)) {
+    return 'the modulus is even, 1, or too long for the kernels';
+  }
+  return (
+    kernels.pop()?.failure?.message ??
+    "WebAssembly with SIMD is missing, or a Content Security Policy lacks 'wasm-unsafe-eval'"
+  );
+}
+
+/**
+ * A short computation on two lanes, with its results by BigInt. It goes through every operation of
+ * a kernel, and a wrong step in either lane reaches a result.
+ */
+export class KnownAnswers {
+  private readonly operands: readonly bigint[];
+  private readonly answers: readonly bigint[];
+
+  constructor(modulus: bigint) {
+    // Fractions of the modulus fill every limb.
+    const [x, y] = [(13n * modulus) / 19n, (9n * modulus) / 29n];
+    const times = (left: bigint, right: bigint) => (left * right) % modulus;
+    const square = (value: bigint) => times(value, value);
+    this.operands = [x, y];
+    this.answers = [times(x, square(square(square(y)))), square(times(square(x), y))];
+  }
+
+  /** Cost: about ten multiplications, the conversions included. */
+  areGivenBy(lanes: Lanes): boolean {
+    const bank = lanes.newBank(7);
+    const [one, loaded, scanned, selected, gathered, copied, product] = bank;
+    const table = lanes.newTable(4);
+    lanes.setOne(one);
+    lanes.load(loaded, this.operands);
+    lanes.scatterVarTime(table, [0, 1], one);
+    lanes.scatterVarTime(table, [3, 2], loaded);
+    lanes.scatterVarTime(table, [NOWHERE, 1], loaded);
+    // The table now holds 1, y, y and x. Each comment below has the two lanes of a target.
+    lanes.scan(scanned, table, 0, 4, [2, 3]); // y, x
+    lanes.square(scanned, 2); // y⁴, x⁴
+    lanes.select(selected, bank, 3, [2, 1]); // y⁴, y
+    lanes.multiply(product, selected, scanned); // y⁸, x⁴y
+    lanes.gatherVarTime(gathered, table, [3, 1]); // x, y
+    lanes.copy(copied, gathered);
+    lanes.multiply(product, product, copied); // xy⁸, x⁴y²
+    return lanes.read(product, 2).every((value, lane) => value === this.answers[lane]);
   }
 }

@@ -20,6 +20,8 @@ export type ArithmeticName = 'wasm-fma' | 'wasm' | 'bigint';
 
 /** Measured ratios to the time of one `multiply`. They are fixed, so no plan follows a clock. */
 export interface Costs {
+  /** That time itself, on a laptop at 3072 bits. It stands in where the clock cannot measure it. */
+  readonly usualMs: number;
   readonly square: number;
   /** For each register that `select` reads, and for each entry that `scan` reads. */
   readonly select: number;
@@ -31,6 +33,12 @@ export interface Costs {
   /** One inversion by Euclid's algorithm. */
   readonly invert: number;
 }
+
+/**
+ * A kernel has given a wrong answer, or has thrown. It is retired for the whole page: from then on
+ * all lanes on it throw this, and `chooseArithmetic` gives the next arithmetic.
+ */
+export class KernelFailure extends Error {}
 
 /** Arithmetic under one modulus. It holds nothing that must be freed. */
 export interface Arithmetic {
@@ -85,6 +93,12 @@ export interface Lanes {
   restore(table: Table, first: number, saved: Saved): void;
 
   flush(): void;
+  /**
+   * Throws a `KernelFailure` unless the arithmetic gives known answers now. An engine compiles a
+   * kernel again once it is hot, and may then compile it wrongly. So nothing that was read or saved
+   * here may be used or kept until this has returned afterwards.
+   */
+  confirm(): void;
   /** Drops what is queued, and wipes and frees all that was made here. It may be called again. */
   close(): void;
 }

@@ -1,5 +1,7 @@
 // A running WebAssembly build of server/src/main/c, whose kernel.h has the contract.
 
+import { KernelFailure } from './contract.js';
+
 interface Exports {
   readonly memory: WebAssembly.Memory;
   readonly __heap_base: WebAssembly.Global;
@@ -35,9 +37,11 @@ const MOST_IDLE_PAGES = 1024;
  */
 export class Kernel {
   readonly shape: KernelShape;
-  exports!: Exports;
   /** The whole memory. Lending may replace it. */
   words!: Int32Array;
+  /** Why it was retired. From then on it only takes its memory back. */
+  failure: KernelFailure | undefined;
+  private exports!: Exports;
   private readonly module: WebAssembly.Module;
   /** For each page, whether it is on loan or the module's own. */
   private taken!: boolean[];
@@ -54,17 +58,32 @@ export class Kernel {
     this.shape = { limbBits: shape[1], spareBits: shape[2], tile: shape[3], mostLimbs: shape[4] };
   }
 
+  /** The only way to the module's functions and to more memory. One that throws is retired. */
+  use<T>(action: (exports: Exports) => T): T {
+    if (this.failure) throw this.failure;
+    try {
+      return action(this.exports);
+    } catch {
+      throw this.retire('the kernel has trapped, or its memory cannot grow');
+    }
+  }
+
+  retire(cause: string): KernelFailure {
+    this.failure ??= new KernelFailure(cause);
+    return this.failure;
+  }
+
   /** The first free pages that hold so many bytes. */
   lend(bytes: number): Block {
-    const { taken, exports } = this;
+    const { taken } = this;
     const count = Math.ceil(bytes / PAGE_BYTES);
     let first = 0;
     for (let page = 0; page < Math.min(first + count, taken.length); page++) {
       if (taken[page]) first = page + 1;
     }
     if (first + count > taken.length) {
-      exports.memory.grow(first + count - taken.length);
-      this.words = new Int32Array(exports.memory.buffer);
+      this.use(({ memory }) => memory.grow(first + count - taken.length));
+      this.words = new Int32Array(this.exports.memory.buffer);
     }
     for (let page = first; page < first + count; page++) taken[page] = true;
     this.loans++;
@@ -79,7 +98,12 @@ export class Kernel {
     }
     this.words.fill(0, this.exports.__stack_low.value / 4, this.exports.__stack_high.value / 4);
     this.loans -= blocks.length;
-    if (this.loans === 0 && this.taken.length > MOST_IDLE_PAGES) this.instantiate();
+    if (this.loans > 0 || this.taken.length <= MOST_IDLE_PAGES) return;
+    try {
+      this.instantiate();
+    } catch {
+      // There is no room for a second memory, so the large one stays.
+    }
   }
 
   private instantiate(): void {

@@ -1,4 +1,5 @@
 import { bitLength } from '../core/integers.js';
+import type { KnownAnswers } from './choice.js';
 import type {
   Arithmetic,
   ArithmeticName,
@@ -38,17 +39,27 @@ export class WasmArithmetic implements Arithmetic {
   readonly mostEntries = { scanned: 1 << 10, gathered: 1 << 13 };
   private readonly kernel: Kernel;
   private readonly form: MontgomeryForm;
+  private readonly known: KnownAnswers;
 
   /** Requires the limbs that `limbsFor` gives, and the kernel's costs at 3072 bits. */
-  constructor(name: ArithmeticName, kernel: Kernel, costs: Costs, modulus: bigint, limbs: number) {
+  constructor(
+    name: ArithmeticName,
+    kernel: Kernel,
+    costs: Costs,
+    modulus: bigint,
+    limbs: number,
+    known: KnownAnswers,
+  ) {
     this.name = name;
     this.kernel = kernel;
     this.modulus = modulus;
     this.modulusBits = bitLength(modulus);
     this.form = new MontgomeryForm(modulus, limbs, kernel.shape.limbBits);
+    this.known = known;
     // A multiplication grows with the square of the length, and these only with the length.
     const scale = 3072 / Math.max(this.modulusBits, 512);
     this.costs = {
+      usualMs: costs.usualMs,
       square: costs.square,
       select: costs.select * scale,
       scan: costs.scan * scale,
@@ -60,7 +71,7 @@ export class WasmArithmetic implements Arithmetic {
   }
 
   open(): Lanes {
-    return new WasmLanes(this.kernel, this.form, this.costs);
+    return new WasmLanes(this.kernel, this.form, this.known, this.costs);
   }
 }
 
@@ -72,6 +83,7 @@ class WasmLanes implements Lanes {
   spent = 0;
   private readonly kernel: Kernel;
   private readonly form: MontgomeryForm;
+  private readonly known: KnownAnswers;
   private readonly costs: Costs;
   private readonly blocks: Block[] = [];
   private readonly context: number;
@@ -82,17 +94,18 @@ class WasmLanes implements Lanes {
   private readonly radixSquared: Register;
   private readonly leaving: Register;
 
-  constructor(kernel: Kernel, form: MontgomeryForm, costs: Costs) {
+  constructor(kernel: Kernel, form: MontgomeryForm, known: KnownAnswers, costs: Costs) {
     this.kernel = kernel;
     this.form = form;
+    this.known = known;
     this.costs = costs;
     try {
       const bank = this.newBank(5);
       [, this.plainOne, this.one, this.radixSquared, this.leaving] = bank;
       this.queue = this.allocate(QUEUED_STEPS * STEP_BYTES);
-      this.context = this.allocate(kernel.exports.twinexp_context_bytes(form.limbs));
+      this.context = this.allocate(kernel.use((wasm) => wasm.twinexp_context_bytes(form.limbs)));
       kernel.words.set(form.constants, bank[0] / 4);
-      kernel.exports.twinexp_prepare(this.context, bank[0], form.limbs, form.inverse);
+      kernel.use((wasm) => wasm.twinexp_prepare(this.context, bank[0], form.limbs, form.inverse));
     } catch (error) {
       this.close();
       throw error;
@@ -174,8 +187,13 @@ class WasmLanes implements Lanes {
   }
 
   flush(): void {
-    if (this.queued > 0) this.kernel.exports.twinexp_run(this.context, this.queue, this.queued);
+    const { context, queue, queued } = this;
+    if (queued > 0) this.kernel.use((wasm) => wasm.twinexp_run(context, queue, queued));
     this.queued = 0;
+  }
+
+  confirm(): void {
+    if (!this.known.areGivenBy(this)) throw this.kernel.retire('the kernel gave a wrong answer');
   }
 
   close(): void {

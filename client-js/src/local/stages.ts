@@ -1,19 +1,20 @@
 import { type Indexes, NOWHERE, type Register } from '../arithmetic/contract.js';
 import type { Steps } from '../core/steps.js';
 import { Comb } from './comb.js';
-import type { CombCache } from './comb-choice.js';
+import type { KeptComb } from './comb-choice.js';
 import type { Plan } from './plan.js';
 import { computePass } from './product.js';
 import { applySigns } from './signs.js';
 import { FIRST_ENTRY, type Workspace } from './workspace.js';
 
-/** Carries out a plan's three stages, and brings the cache up to date. */
-export function* follow(
-  plan: Plan,
-  space: Workspace,
-  cache: CombCache,
-  secret: boolean,
-): Steps<bigint[]> {
+interface Outcome {
+  readonly results: bigint[];
+  /** The combs that are to be kept, by their bases. */
+  readonly combs: Map<bigint, KeptComb>;
+}
+
+/** Carries out a plan's three stages. */
+export function* follow(plan: Plan, space: Workspace, secret: boolean): Steps<Outcome> {
   const { lanes, width } = space;
   const register = space.take();
   for (let first = 0; first < plan.bases.length; first += width) {
@@ -26,16 +27,15 @@ export function* follow(
     if (space.isDue()) yield;
   }
 
+  const combs = new Map<bigint, KeptComb>();
   for (const { base, key, shape, kept, powers, isScanned } of plan.combs) {
     const comb = new Comb(space, shape);
     yield* kept ? comb.restore(kept.groups, powers[0].exponent.bits) : comb.build(base);
-    if (key !== undefined) cache.combs.set(key, kept ?? { shape, groups: yield* comb.save() });
+    if (key !== undefined) combs.set(key, kept ?? { shape, groups: yield* comb.save() });
     for (let first = 0; first < powers.length; first += width) {
       yield* comb.raise(powers.slice(first, first + width), isScanned);
     }
   }
-
-  for (const [key, count] of plan.demand) cache.demand.set(key, count);
 
   if (plan.signs.length > 0) yield* applySigns(space, plan.signs, secret);
 
@@ -45,7 +45,7 @@ export function* follow(
     readInto(results, pass.products, space, register);
     if (space.isDue()) yield;
   }
-  return results;
+  return { results, combs };
 }
 
 /** The product of each row, which needs no plan. Leaks the rows' lengths. */

@@ -1,42 +1,9 @@
-// The library tries each build once, so every test here loads a copy of its own.
-
-import { buildSync } from 'esbuild';
 import { describe, expect, test, vi } from 'vitest';
 import { Kernel } from '../../src/arithmetic/kernel.js';
 import { FUSED_KERNEL, PLAIN_KERNEL } from '../../src/arithmetic/modules.js';
-import type { defineGroup, isMember } from '../../src/groups/validation.js';
-import type { LocalEngine } from '../../src/local/engine.js';
 import { safeGroup, twoPrimeGroup } from '../support/groups.js';
+import { libraryWatchedBy, libraryWith } from './copies.js';
 import { compute, jobsOf, randomSecrets, resultsOf } from './jobs.js';
-
-const contents = "export * from './local/engine.js'; export * from './groups/validation.js';";
-const { text } = buildSync({
-  stdin: { contents, resolveDir: `${import.meta.dirname}/../../src` },
-  bundle: true,
-  globalName: 'library',
-  write: false,
-}).outputFiles[0];
-
-/** A copy of the library that sees this in place of the global `WebAssembly`. */
-function libraryWith(webAssembly: unknown) {
-  type Library = {
-    LocalEngine: typeof LocalEngine;
-    defineGroup: typeof defineGroup;
-    isMember: typeof isMember;
-  };
-  return new Function('WebAssembly', `${text}; return library;`)(webAssembly) as Library;
-}
-
-/** Kernels that lose the lowest bit of the last step's target, as a twice-rounded product would. */
-function Inexact(module: WebAssembly.Module) {
-  const { exports } = new WebAssembly.Instance(module);
-  const twinexp_run = (context: number, steps: number, count: number) => {
-    (exports.twinexp_run as CallableFunction)(context, steps, count);
-    const words = new Int32Array((exports.memory as WebAssembly.Memory).buffer);
-    words[words[steps / 4 + 13 * (count - 1) + 2] / 4 + 2] ^= 1;
-  };
-  return { exports: { ...exports, twinexp_run } };
-}
 
 function Forbidden() {
   throw new WebAssembly.CompileError('Refused to compile');
@@ -48,19 +15,40 @@ const refusal = (cause: string) =>
   expect.objectContaining({ code: 'INVALID_CONFIG', message: expect.stringContaining(cause) });
 
 describe.each([
-  ['missing', undefined],
-  ['forbidden', { Module: Forbidden }],
-  ['inexact', { Module: WebAssembly.Module, Instance: Inexact }],
-])('where WebAssembly is %s', (_, webAssembly) => {
+  ['missing', () => libraryWith(undefined), "'wasm-unsafe-eval'"],
+  ['forbidden', () => libraryWith({ Module: Forbidden }), "'wasm-unsafe-eval'"],
+  // A product that is rounded twice loses its lowest bits.
+  ['inexact', () => libraryWatchedBy(({ spoil }) => spoil(1)), 'a wrong answer'],
+])('where WebAssembly is %s', (_, library, cause) => {
   test("'auto' computes on BigInt", () => {
-    const engine = new (libraryWith(webAssembly).LocalEngine)(p);
+    const engine = new (library().LocalEngine)(p);
     expect([engine.arithmetic, compute(engine, ballot)]).toEqual(['bigint', resultsOf(ballot, p)]);
   });
 
   test("'wasm' is refused", () => {
-    expect(() => new (libraryWith(webAssembly).LocalEngine)(p, 'wasm')).toThrow(
-      refusal("'wasm-unsafe-eval'"),
-    );
+    expect(() => new (library().LocalEngine)(p, 'wasm')).toThrow(refusal(cause));
+  });
+});
+
+describe('on a made-up clock, which only the kernels move', () => {
+  function engineClassWith(msOfStep: (kernel: number) => number) {
+    let now = 0;
+    vi.spyOn(performance, 'now').mockImplementation(() => now);
+    return libraryWatchedBy(({ kernel }) => {
+      now += msOfStep(kernel);
+    }).LocalEngine;
+  }
+
+  test("'auto' passes over a slow kernel, and 'wasm' does not", () => {
+    const LocalEngine = engineClassWith(() => 1);
+    const chosen = [new LocalEngine(p), new LocalEngine(p, 'wasm'), new LocalEngine(p)];
+    expect(chosen.map(({ arithmetic }) => arithmetic)).toEqual(['bigint', 'wasm-fma', 'bigint']);
+    expect(new (engineClassWith((kernel) => 1 - kernel))(p).arithmetic).toBe('wasm');
+  });
+
+  test('a kernel that is slow only at first is kept', () => {
+    let steps = 0;
+    expect(new (engineClassWith(() => (steps++ < 50 ? 1 : 0)))(p).arithmetic).toBe('wasm-fma');
   });
 });
 

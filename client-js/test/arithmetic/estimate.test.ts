@@ -2,20 +2,22 @@
 
 import { beforeEach, expect, test, vi } from 'vitest';
 import { WasmArithmetic } from '../../src/arithmetic/wasm.js';
-import type { Product } from '../../src/core/job.js';
+import { type Product, secretBase, unsignedSecret } from '../../src/core/job.js';
 import { groups } from '../../src/groups/named.js';
 import { LocalEngine } from '../../src/local/engine.js';
-import { call, compute, jobsOf, randomSecrets } from './jobs.js';
+import { call, compute, jobsOf, randomSecrets, term, times } from './jobs.js';
 
 const { p } = groups.modp3072;
 const jobs = jobsOf(randomSecrets(1));
-const clock = { now: 0, price: 0 };
+const clock = { now: 0, price: 0, tick: 0, multiplications: 0 };
 const estimate = (engine: LocalEngine, job: Product[]) =>
   call(engine, (calculator) => calculator.estimate(job));
 
 beforeEach(() => {
-  clock.price = 0.01;
-  vi.spyOn(performance, 'now').mockImplementation(() => clock.now);
+  Object.assign(clock, { price: 0.01, tick: 0, multiplications: 0 });
+  vi.spyOn(performance, 'now').mockImplementation(() =>
+    clock.tick ? clock.now - (clock.now % clock.tick) : clock.now,
+  );
   const { open } = WasmArithmetic.prototype;
   vi.spyOn(WasmArithmetic.prototype, 'open').mockImplementation(function (this: WasmArithmetic) {
     const lanes = open.call(this);
@@ -23,6 +25,7 @@ beforeEach(() => {
     let charged = 0;
     lanes.flush = () => {
       clock.now += clock.price * (lanes.spent - charged);
+      clock.multiplications += lanes.spent - charged;
       charged = lanes.spent;
       flush();
     };
@@ -38,8 +41,9 @@ test.each(Object.keys(jobs))(
       const expected = estimate(engine, jobs[name]);
       const start = clock.now;
       compute(engine, jobs[name]);
-      // Euclid's algorithm is in the estimate, but does not move this clock.
-      expect(Math.abs(expected - (clock.now - start))).toBeLessThan(expected / 4);
+      // Euclid's algorithm is in the estimate, but does not move this clock. The kernel's check does.
+      const checkMs = 10 * clock.price;
+      expect(Math.abs(expected + checkMs - (clock.now - start))).toBeLessThan(expected / 4);
     }
   },
 );
@@ -75,10 +79,36 @@ test('one quick moment does not move the price', () => {
   expect(estimateLater() / before).toBeCloseTo(1, 1);
 });
 
-test('a clock that stands still gives an estimate all the same', () => {
+const powers = (count: number) =>
+  times(count, () => [term(secretBase(3n), unsignedSecret(1n, 3071))]);
+
+test.each([1, 1000 / 60, 100])('a clock that ticks every %d ms prices a long job well', (tick) => {
+  const job = powers(16);
+  clock.price = 0.025;
+  const exact = estimate(new LocalEngine(p, 'wasm'), job);
+  expect(exact).toBeGreaterThan(500);
+  clock.tick = tick;
+  for (const phase of [0, 0.3, 0.99]) {
+    clock.now = tick * (Math.ceil(clock.now / tick) + phase);
+    const [engine, start] = [new LocalEngine(p, 'wasm'), clock.now];
+    // A short job first, which is not worth a whole tick.
+    estimate(engine, jobs['one power']);
+    expect(Math.abs(estimate(engine, job) / exact - 1)).toBeLessThan(0.25);
+    expect(clock.now - start).toBeLessThan(2 * tick + 25);
+  }
+});
+
+test('a clock that stands still gives the usual price, for less than the job would cost', () => {
   clock.price = 0;
-  const milliseconds = estimate(new LocalEngine(p, 'wasm'), jobs['a ballot']);
-  expect(milliseconds > 0 && Number.isFinite(milliseconds)).toBe(true);
+  const spentOn = (job: Product[]) => {
+    const [engine, before] = [new LocalEngine(p, 'wasm'), clock.multiplications];
+    const estimates = times(5, () => estimate(engine, job));
+    expect(estimates[0] / job.length).toBeGreaterThan(1);
+    expect(estimates[0] / job.length).toBeLessThan(40);
+    return clock.multiplications - before;
+  };
+  expect(spentOn(jobs['one power'])).toBeLessThan(600);
+  expect(spentOn(powers(8))).toBeLessThan(7000);
 });
 
 test('an estimate reads no secret', () => {
