@@ -10,6 +10,8 @@ import { figure, ofBits, times } from './timing.js';
 const SAMPLES_PER_ROUND = 60;
 /** The slowest samples are other programs' doing. */
 const KEPT_FRACTION = 0.9;
+/** The more powers a base has had, the larger its comb, and the easier a look-up is to see. */
+const EARLIER_POWERS = { 'Kept comb, exponent': 300, 'Kept comb, 32 exponents': 3000 };
 
 const { p, g } = groups.modp3072;
 const known = times(8, () => visibleBase(randomBelow(p)));
@@ -28,6 +30,8 @@ const JOBS = {
   'Kept comb, exponent': (isFixed) => [
     [{ base: visibleBase(g), exponent: exponent(isFixed, 3071) }],
   ],
+  'Kept comb, 32 exponents': (isFixed) =>
+    times(32, () => [{ base: visibleBase(g), exponent: exponent(isFixed, 256) }]),
 };
 
 export async function* secrets(subjects, { rounds, isWanted }) {
@@ -36,7 +40,8 @@ export async function* secrets(subjects, { rounds, isWanted }) {
     for (const subject of subjects) {
       const calculator = new subject.library.LocalEngine(p, subject.arithmetic).open();
       // This warms the code up, and earns the comb.
-      runAtOnce(calculator.compute(times(name.includes('comb') ? 300 : 1, () => jobOf(false)[0])));
+      const earlier = times(EARLIER_POWERS[name] ?? 1, () => jobOf(false)[0]);
+      runAtOnce(calculator.compute(earlier));
       const samples = times(rounds * SAMPLES_PER_ROUND, () => {
         const isFixed = randomBelow(2n) === 1n;
         const job = jobOf(isFixed);

@@ -1,4 +1,4 @@
-import { bitLength } from '../core/integers.js';
+import { bitLength, twoToThe } from '../core/integers.js';
 import type {
   Arithmetic,
   Bank,
@@ -13,28 +13,29 @@ import type {
 const COSTS: Costs = {
   usualMs: 0.013,
   square: 1,
-  select: 0,
-  scan: 0,
+  select: 0.012,
+  scan: 0.012,
   move: 0.002,
   load: 0.1,
   read: 0.1,
   invert: 25,
 };
 
+/** A prime. With it and the padding, a residue grows by less than a word of 64 bits. */
+const COFACTOR = 0x1c3a_5f09_b6d4_80f7n;
+
 /**
  * One lane, on the engine's own integers, for any modulus from 1 up.
  *
- * A multiplication takes time in proportion to its operands' lengths, so a secret that happens to
- * be 1 would show. Lanes for secrets add a multiple of the modulus that gives every residue one
- * length. They still leak what the engine does within a multiplication of that length, and the
- * address of each operand: `select` and `scan` can only choose a reference, so they do not scan.
+ * For secrets, `select` and `scan` read every entry, and a residue is held in a `Disguise`. The lanes
+ * still leak what the engine does within an operation on numbers of one length.
  */
 export class BigIntArithmetic implements Arithmetic {
   readonly name = 'bigint';
   readonly width = 1;
   readonly costs = COSTS;
-  /** 12 MiB at 3072 bits. */
-  readonly mostEntries = { scanned: 1 << 15, gathered: 1 << 15 };
+  /** A scan is quick only within the cache. The larger tables take 12 MiB at 3072 bits. */
+  readonly mostEntries = { scanned: 1 << 10, gathered: 1 << 15 };
   readonly modulus: bigint;
   readonly modulusBits: number;
 
@@ -44,14 +45,37 @@ export class BigIntArithmetic implements Arithmetic {
   }
 
   open(secret: boolean): Lanes {
-    return new BigIntLanes(this.modulus, secret ? paddingFor(this.modulus) : 0n);
+    const { modulus } = this;
+    return new BigIntLanes(modulus, secret ? disguiseFor(modulus) : undisguised(modulus));
   }
 }
 
-/** Where a new machine word begins between 2m and 3m, none does between 4m and 5m. */
-function paddingFor(modulus: bigint): bigint {
-  const words = (value: bigint) => Math.ceil(bitLength(value) / 32);
-  return (words(2n * modulus) < words(3n * modulus - 1n) ? 4n : 2n) * modulus;
+/**
+ * A multiplication is quicker on short operands, and on operands that it has just had, since the
+ * processor then predicts its branches. A secret 0 or 1, whose powers are all 1, would show by both.
+ * So residues are reduced only by a multiple of the modulus m, under which 1 has many forms, and are
+ * then padded to one length. All three numbers are multiples of m.
+ */
+interface Disguise {
+  /** What a product is reduced by. */
+  readonly divisor: bigint;
+  /** Added to a product's remainder. */
+  readonly padding: bigint;
+  /** Added to a value that is loaded. It is no multiple of the divisor, so 1 changes as it is used. */
+  readonly offset: bigint;
+  /** The highest bit, which is the same for every residue. */
+  readonly topBit: bigint;
+}
+
+function disguiseFor(modulus: bigint): Disguise {
+  const divisor = COFACTOR * modulus;
+  const topBit = twoToThe(bitLength(divisor) + 1);
+  const padding = (topBit / divisor + 1n) * divisor;
+  return { divisor, padding, offset: padding + (COFACTOR / 19n) * modulus, topBit };
+}
+
+function undisguised(modulus: bigint): Disguise {
+  return { divisor: modulus, padding: 0n, offset: 0n, topBit: 0n };
 }
 
 /** Registers and tables are positions in one array. */
@@ -59,13 +83,16 @@ class BigIntLanes implements Lanes {
   spent = 0;
   private readonly cells: bigint[] = [];
   private readonly modulus: bigint;
-  private readonly padding: bigint;
+  private readonly disguise: Disguise;
   private readonly one: bigint;
+  /** To pass over an entry, and to take it. With the top bit, neither gives a short number. */
+  private readonly masks: readonly bigint[];
 
-  constructor(modulus: bigint, padding: bigint) {
+  constructor(modulus: bigint, disguise: Disguise) {
     this.modulus = modulus;
-    this.padding = padding;
-    this.one = (1n % modulus) + padding;
+    this.disguise = disguise;
+    this.one = (1n % modulus) + disguise.offset;
+    this.masks = [disguise.topBit, 2n * disguise.topBit - 1n];
   }
 
   newBank(size: number): Bank {
@@ -79,13 +106,13 @@ class BigIntLanes implements Lanes {
   }
 
   load(target: Register, values: readonly bigint[]): void {
-    this.cells[target] = values.length > 0 ? values[0] + this.padding : this.one;
+    this.cells[target] = values.length > 0 ? values[0] + this.disguise.offset : this.one;
     this.spent += COSTS.load;
   }
 
   read(source: Register): bigint[] {
     this.spent += COSTS.read;
-    return [this.cells[source] - this.padding];
+    return [this.cells[source] % this.modulus];
   }
 
   setOne(target: Register): void {
@@ -97,7 +124,8 @@ class BigIntLanes implements Lanes {
   }
 
   multiply(target: Register, left: Register, right: Register): void {
-    this.cells[target] = ((this.cells[left] * this.cells[right]) % this.modulus) + this.padding;
+    const { divisor, padding } = this.disguise;
+    this.cells[target] = ((this.cells[left] * this.cells[right]) % divisor) + padding;
     this.spent++;
   }
 
@@ -105,12 +133,19 @@ class BigIntLanes implements Lanes {
     for (let i = 0; i < times; i++) this.multiply(target, target, target);
   }
 
-  select(target: Register, bank: Bank, _count: number, digits: Indexes): void {
-    this.cells[target] = this.cells[bank[digits[0]]];
+  select(target: Register, bank: Bank, count: number, digits: Indexes): void {
+    this.scan(target, bank[0] as number as Table, 0, count, digits);
   }
 
-  scan(target: Register, table: Table, first: number, _count: number, digits: Indexes): void {
-    this.cells[target] = this.cells[table + first + digits[0]];
+  scan(target: Register, table: Table, first: number, count: number, digits: Indexes): void {
+    const { cells, masks } = this;
+    let [chosen] = masks;
+    for (let entry = 0; entry < count; entry++) {
+      const isWanted = ((entry ^ digits[0]) - 1) >>> 31;
+      chosen |= cells[table + first + entry] & masks[isWanted];
+    }
+    cells[target] = chosen;
+    this.spent += count * COSTS.scan;
   }
 
   gatherVarTime(target: Register, table: Table, indexes: Indexes): void {

@@ -100,7 +100,7 @@ test.each([
   [1000, 225],
 ])('a comb for %i powers needs about the published multiplications', (count, published) => {
   const arithmetic = new BigIntArithmetic(p);
-  const shape = cheapestComb(arithmetic, 2047, count, true);
-  const cost = buildCost(arithmetic, shape) / count + powerCost(arithmetic, shape, 2047, true);
+  const shape = cheapestComb(arithmetic, 2047, count, false);
+  const cost = buildCost(arithmetic, shape) / count + powerCost(arithmetic, shape, 2047, false);
   expect(Math.abs(cost / published - 1)).toBeLessThan(0.015);
 });

@@ -90,7 +90,7 @@ describe('BigInt does the same multiplications, on operands of one length', () =
     const tallies: object[] = [];
     for (const jobs of versions)
       tallies.push(await tallyOf(() => compute(new LocalEngine(p, 'bigint'), jobs[name])));
-    expect(Object.keys(tallies[0])).toEqual(['9 by 9 words']);
+    expect(Object.keys(tallies[0])).toEqual(['10 by 10 words']);
     expect(tallies).toEqual(tallies.map(() => tallies[0]));
   });
 
@@ -103,10 +103,10 @@ describe('BigInt does the same multiplications, on operands of one length', () =
     const tally = await tallyOf(() =>
       compute(engine, [[term(visibleBase(3n), signedSecret(1n, 256))]]),
     );
-    expect(Object.keys(tally)).toEqual(['9 by 9 words']);
+    expect(Object.keys(tally)).toEqual(['10 by 10 words']);
   });
 
-  test('also where 2m and 3m differ in their length', async () => {
+  test('for a modulus of any length', async () => {
     const moduli = range(140, 1).flatMap((n) => [1n << n, 3n << n, (2n << n) - 1n]);
     for (const modulus of [1n, ...moduli, ...Object.values(groups).map((group) => group.p)]) {
       const tally = await tallyOf(() => {
@@ -119,6 +119,45 @@ describe('BigInt does the same multiplications, on operands of one length', () =
       });
       expect(Object.values(tally)).toEqual([4]);
     }
+  });
+});
+
+describe('BigInt, for secrets,', () => {
+  function openWatched() {
+    const lanes = new BigIntArithmetic(p).open(true);
+    const inner = lanes as unknown as { cells: bigint[] };
+    const { cells } = inner;
+    const reads: string[] = [];
+    inner.cells = new Proxy(cells, {
+      get(_, key) {
+        if (/^\d+$/.test(String(key))) reads.push(String(key));
+        return Reflect.get(cells, key);
+      },
+    });
+    return { lanes, cells, reads };
+  }
+
+  test('reads every entry of a table, in one order', () => {
+    const { lanes, reads } = openWatched();
+    const [[target], bank, table] = [lanes.newBank(1), lanes.newBank(4), lanes.newTable(6)];
+    for (const digit of [0, 1, 2, 3]) {
+      lanes.select(target, bank, 4, [digit]);
+      lanes.scan(target, table, 2, 4, [digit]);
+      expect(reads.splice(0).map(Number)).toEqual([...bank, ...times(4, (i) => table + 2 + i)]);
+    }
+  });
+
+  test('never multiplies the same number twice, though all are 1', () => {
+    const { lanes, cells } = openWatched();
+    const [one, product] = lanes.newBank(2);
+    lanes.setOne(one);
+    lanes.load(product, [1n]);
+    const forms = times(100, (round) => {
+      if (round % 2) lanes.square(product, 1);
+      else lanes.multiply(product, product, one);
+      return cells[product];
+    });
+    expect([new Set(forms).size, lanes.read(product, 1)]).toEqual([100, [1n]]);
   });
 });
 
