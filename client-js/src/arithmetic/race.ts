@@ -6,7 +6,8 @@ import type { Arithmetic } from './contract.js';
 /** A compiled kernel multiplies so many residues of 3072 bits in under a millisecond. */
 const RESIDUES = 32;
 /** One good lap is enough, so that neither a pause nor code that is still cold decides. */
-const LAPS = 4;
+const LEAST_LAPS = 4;
+const PATIENCE_MS = 40;
 /** A kernel that has just started is not at its best, and only a kernel is constant-time. */
 const HANDICAP = 2;
 /** Some browsers' clocks tick once a millisecond. */
@@ -15,7 +16,11 @@ const TICK_MS = 1;
 /** Timed on public numbers. A clock that sees no difference favours the kernel. */
 export function keepsUpWith(kernel: Arithmetic, integers: Arithmetic): boolean {
   const limitMs = HANDICAP * Math.min(lapMs(integers), lapMs(integers)) + TICK_MS;
-  for (let lap = 0; lap < LAPS; lap++) if (lapMs(kernel) <= limitMs) return true;
+  for (let [laps, totalMs] = [0, 0]; laps < LEAST_LAPS || totalMs < PATIENCE_MS; laps++) {
+    const ms = lapMs(kernel);
+    if (ms <= limitMs) return true;
+    totalMs += ms;
+  }
   return false;
 }
 
