@@ -44,6 +44,7 @@ await main(async () => {
     console.log('\n## Ballots\n');
     const runs = full.length > 0 ? ['--runs=7'] : [];
     await run(process.execPath, ['demo/bench/ballots/run.mjs', ...runs, ...backends.slice(0, 1)]);
+    await run(process.execPath, ['demo/bench/seal/run.mjs', ...runs, ...backends.slice(0, 1)]);
   }
   if (chosen.includes('browser')) {
     console.log('\n## Browser');

@@ -80,7 +80,10 @@ export class Anticipation {
     this.mayHaveWork = false;
     this.dropBatch();
     this.enter(values);
-    await call.run('checkingMs', this.fillBatch(call.calculator, Infinity, call.progressTo(1)));
+    // With nothing missing, the voter need not even wait for a time slice.
+    if (this.results.some(({ value }) => value === undefined)) {
+      await call.run('checkingMs', this.fillBatch(call.calculator, Infinity, call.progressTo(1)));
+    }
     return valuesOf(this.results);
   }
 
