@@ -6,6 +6,7 @@ import {
   type Client,
   createLocal,
   type Draft,
+  groups,
   later,
   nonce,
   type SecretHandle,
@@ -60,11 +61,15 @@ async function pause(steps: number) {
   for (const _ of range(steps)) await undefined;
 }
 
-/** How many times the kernel raises two bases side by side, to exponents of full length. */
-async function passesOf(action: () => Promise<unknown>) {
+async function squaringsOf(action: () => Promise<unknown>) {
   const { steps } = await traceOf(action);
   const squarings = steps.map((step) => Number(/^square (\d+)/.exec(step)?.[1] ?? 0));
-  return Math.round(squarings.reduce((sum, count) => sum + count, 0) / 255);
+  return squarings.reduce((sum, count) => sum + count, 0);
+}
+
+/** How many times the kernel raises two bases side by side, to exponents of full length. */
+async function passesOf(action: () => Promise<unknown>) {
+  return Math.round((await squaringsOf(action)) / 255);
 }
 
 describe.each(executors)('on %s', (name) => {
@@ -187,18 +192,20 @@ describe("the kernel's work", () => {
 
   test('on a value stops once that is replaced, and goes on if another is', async () => {
     sliceFinely();
-    async function workAfterReplacing(index: number) {
-      const { draft, choices, pairs } = await ballotOn(createLocal({ group }), 3);
-      const { multiplications } = await traceOf(async () => {
+    // In the small group, a whole pass is one step.
+    const client = createLocal({ group: groups.modp2048 });
+    async function passesIfReplacing(index: number) {
+      const { draft, choices, pairs } = await ballotOn(client, 3);
+      const squarings = await squaringsOf(async () => {
         draft.anticipate(pairs([2n, 3n, 5n]));
-        while (leftovers() === 0 || (await traceOf(() => pause(1))).multiplications < 100)
-          await pause(1);
+        for (let done = 0; done < 300; ) done += await squaringsOf(() => pause(1));
         await draft.anticipate([[choices[index], 7n]]);
       });
-      return multiplications;
+      return squarings / 2047;
     }
-    // The first batch has the first two choices.
-    expect(await workAfterReplacing(0)).toBeGreaterThan(await workAfterReplacing(2));
+    // Two passes are needed. The first has the first two choices, and is under way.
+    const [own, other] = [await passesIfReplacing(0), await passesIfReplacing(2)];
+    expect([own > 2.1 && own < 2.9, other < 2.1]).toEqual([true, true]);
   });
 
   test('leaves nothing in its memory while the draft is idle, or after an aborted completion', async () => {
