@@ -6,13 +6,14 @@ import { throwIfAborted } from './core/abort.js';
 import { invalidInput, requireBigInt } from './core/errors.js';
 import { joined, type Operand, secretBase } from './core/job.js';
 import type { Draft } from './core/types.js';
-import { Call, type Workplace } from './executors/call.js';
-import type { Completion } from './executors/drafting.js';
+import { Call } from './executors/call.js';
+import type { CompletionPlan } from './executors/executor.js';
 import { type Flat, timesFactors } from './formulas/flatten.js';
 import { type NumberNode, nodeOf } from './formulas/formula.js';
 import { markUsed, requireFresh } from './formulas/nonces.js';
 import { type LaterValues, type Operands, withLateValues } from './formulas/operands.js';
 import { ONE } from './formulas/terms.js';
+import type { LocalEngine } from './local/engine.js';
 import { readHookOptions } from './options.js';
 import { type Phases, phasesOf } from './protocols/ahead.js';
 
@@ -24,10 +25,10 @@ export interface Formulas<T> {
 }
 
 export interface DraftSetting {
-  readonly workplace: Workplace;
+  readonly engine: LocalEngine;
   /** Whether the caller asked for `anticipate`. The plan may still leave its guesses unused. */
   readonly takesGuesses: boolean;
-  planCompletion(phases: Phases): Promise<Completion>;
+  planCompletion(phases: Phases): Promise<CompletionPlan>;
 }
 
 /** What is left to do once the early terms are computed. */
@@ -45,7 +46,7 @@ interface Contents<T> extends Formulas<T> {
 /** Computes all that does not wait for the vote. There is no draft until its checks have passed. */
 export async function makeDraft<T>(
   formulas: Formulas<T>,
-  { workplace, takesGuesses, planCompletion }: DraftSetting,
+  { engine, takesGuesses, planCompletion }: DraftSetting,
   call: Call,
 ): Promise<Draft<T>> {
   const { flat, operands } = formulas;
@@ -55,16 +56,16 @@ export async function makeDraft<T>(
   const early = await call.run('checkingMs', timesFactors(plan.early, bare.early, call.calculator));
   const late = { powers: powers.late, bare: bare.late };
   const work = plan.isAnticipated
-    ? await call.run('blindingMs', Anticipation.of(early, late, operands, workplace.engine))
+    ? await call.run('blindingMs', Anticipation.of(early, late, operands, engine))
     : withoutGuesses(early, late, operands, plan);
-  return spendable({ ...formulas, work }, workplace, takesGuesses);
+  return spendable({ ...formulas, work }, engine, takesGuesses);
 }
 
 function withoutGuesses(
   early: readonly bigint[],
   late: Flat,
   operands: Operands,
-  plan: Completion,
+  plan: CompletionPlan,
 ): LateWork {
   return {
     async guess() {},
@@ -87,7 +88,7 @@ function withoutGuesses(
 /** The contents live in this closure, so no log or JSON shows them, and a spent draft holds none. */
 function spendable<T>(
   contents: Contents<T> | undefined,
-  workplace: Workplace,
+  engine: LocalEngine,
   takesGuesses: boolean,
 ): Draft<T> {
   function unspent(): Contents<T> {
@@ -120,7 +121,7 @@ function spendable<T>(
       throwIfAborted(hooks.signal);
       markUsed(operands.handles.keys());
       contents = undefined;
-      return Call.perform(workplace, hooks, flat.powers.length, async (call) =>
+      return Call.perform(engine, hooks, flat.powers.length, async (call) =>
         rebuild(operands.withHandles(await work.finish(given, call), given)),
       );
     },

@@ -5,29 +5,25 @@ import { invalidConfig, invalidInput } from './core/errors.js';
 import { bitLength, mod } from './core/integers.js';
 import type { Job } from './core/job.js';
 import { Lru } from './core/lru.js';
-import { refuseNearMisses } from './core/names.js';
+import { refuseUnknown } from './core/names.js';
 import { mapSteps, type Steps } from './core/steps.js';
-import type { Check, ClientOptions, ConnectionOptions } from './core/types.js';
+import type { ClientOptions, ConnectionOptions } from './core/types.js';
 import { Call } from './executors/call.js';
-import { Roster } from './executors/roster.js';
-import { Servers } from './executors/servers.js';
+import type { ComputeRequest } from './executors/executor.js';
+import { Outsourcing } from './executors/outsourcing.js';
+import { ListedServer } from './executors/servers/listed-server.js';
+import { ServerList } from './executors/servers/server-list.js';
 import { runInSlices } from './executors/slices.js';
 import { Split } from './executors/split.js';
+import type { Policy } from './faults/policy.js';
 import { batchList, readList } from './formulas/lists.js';
 import { type Structure, structureOf } from './groups/validation.js';
 import { LocalEngine } from './local/engine.js';
-import { OF_CONNECTIONS } from './options.js';
-import {
-  type Connect,
-  connector,
-  type Endpoint,
-  readDuration,
-  requireApart,
-} from './transport/endpoint.js';
-import type { Link } from './transport/round.js';
+import { OF_CONNECTIONS, readConnection, readDuration } from './options.js';
+import { endpointFor, requireApart } from './transport/endpoint.js';
 import { modexpWire } from './transport/wire/modexp.js';
 
-const KEPT_ENDPOINTS = 16;
+const KEPT_SERVERS = 16;
 
 /** Base, exponent and modulus in hex. One that is missing comes from the defaults. */
 export interface Modexp {
@@ -77,19 +73,26 @@ export const FamodulusClient = function create(
   ...[servers, checked = false, brief = true, options = {}]: Settings
 ): FamodulusClient {
   // Settings are read in a call, since a bad one must reject and `servers` may be changed.
-  let connect: Connect | undefined;
-  const known = new Lru<string, Endpoint>(KEPT_ENDPOINTS);
-  const endpointAt = (index: number) => {
-    refuseNearMisses(options, ['deadlineMs', ...OF_CONNECTIONS], invalidConfig);
-    connect ??= connector(modexpWire, options);
-    const server = client.servers?.[index];
-    const key = JSON.stringify(server);
-    return known.set(key, known.get(key) ?? connect(server));
-  };
-  const pair = () => {
+  const known = new Lru<string, ListedServer>(KEPT_SERVERS);
+
+  /** The servers at these places in `servers`. One that has lied stays banned from call to call. */
+  function listAt(indexes: readonly number[], allowZero: boolean): ServerList {
+    const given = refuseUnknown(options, ['deadlineMs', ...OF_CONNECTIONS], invalidConfig);
+    const connection = { ...readConnection(given), wire: modexpWire, shares: 2 };
+    const listed = indexes.map((index) => {
+      const server = client.servers?.[index];
+      const key = JSON.stringify(server);
+      return known.set(key, known.get(key) ?? new ListedServer(endpointFor(server, connection)));
+    });
+    requireApart(listed.map(({ endpoint }) => endpoint));
+    const deadlineMs = readDuration(given.deadlineMs, 'deadlineMs');
+    return new ServerList(listed, policyFor(listed), { deadlineMs, allowZero });
+  }
+
+  function pair(): ServerList {
     if (!(client.servers?.length >= 2)) throw invalidConfig('servers must list two servers.');
-    return requireApart([endpointAt(0), endpointAt(1)]);
-  };
+    return listAt([0, 1], false);
+  }
 
   const client: FamodulusClient = Object.assign(Object.create(create.prototype), {
     servers,
@@ -100,8 +103,7 @@ export const FamodulusClient = function create(
       const [defaults, index] = typeof second === 'number' ? [{}, second] : [second, third];
       requireModexps(modexps);
       if (client.checked) throw invalidConfig('Direct algorithm does not support checking!');
-      const link = () => ({ endpoints: [endpointAt(index)], allowZero: true });
-      return compute(modexps, defaults, { ...options, brief: client.brief }, link, openTask);
+      return compute(modexps, defaults, client.brief, () => listAt([index], true), openTask);
     },
 
     decExponent(modexps: Modexp[], second?: Modexp | boolean, third?: boolean) {
@@ -109,10 +111,7 @@ export const FamodulusClient = function create(
         typeof second === 'boolean' ? [{}, second] : [second, third];
       requireModexps(modexps);
       if (typeof checked !== 'boolean') throw invalidInput('Checked must be boolean!');
-      const link = () => ({ endpoints: pair() });
-      return compute(modexps, defaults, { ...options, brief: client.brief }, link, (batch) =>
-        hiddenTask(batch, checked),
-      );
+      return compute(modexps, defaults, client.brief, pair, (batch) => hiddenTask(batch, checked));
     },
   });
   return client;
@@ -131,7 +130,19 @@ interface Batch {
 interface Task {
   readonly job: Job;
   readonly group: Structure;
-  readonly check: Check;
+  readonly request: Pick<ComputeRequest, 'secret' | 'check'>;
+}
+
+/** famodulus has no spares, no fallback and no hook for faults. */
+function policyFor(listed: readonly ListedServer[]): Policy {
+  return {
+    servers: listed.map(({ endpoint }) => endpoint.url),
+    shares: listed.length,
+    sendsWhen: 'always',
+    hasFallback: false,
+    givesUpEarly: false,
+    hasListener: false,
+  };
 }
 
 function requireModexps(modexps: unknown): void {
@@ -141,27 +152,25 @@ function requireModexps(modexps: unknown): void {
 async function compute(
   given: unknown,
   defaults: Modexp | undefined,
-  { brief, deadlineMs }: Options & { brief: boolean },
-  linkOf: () => Link,
+  brief: boolean,
+  readServers: () => ServerList,
   taskOf: (batch: Batch) => Steps<Task>,
 ): Promise<ModexpResult[]> {
   const modexps = Array.from(readList(given, 'modexps'), (modexp, index) => {
     if (!modexp) throw invalidInput(`modexps[${index}] must be an object { b, e, m }.`);
     return copyOf(modexp);
   });
-  const link = linkOf();
-  const servers = new Servers(new Roster({ ...link, shares: link.endpoints.length }));
-  const limit = readDuration(deadlineMs, 'deadlineMs');
+  const list = readServers();
   const batches = await runInSlices(batchesOf(modexps, copyOf({ ...defaults })));
   const tasks: Task[] = [];
   for (const batch of batches) tasks.push(await runInSlices(taskOf(batch)));
 
   // Each modulus is a call of its own. If one fails, none gives a result.
   const controller = new AbortController();
-  const calls = tasks.map(({ job, group, check }) => {
-    const parts = { engine: new LocalEngine(group.p), deadlineMs: limit };
-    return Call.perform(parts, { signal: controller.signal }, 0, (call) =>
-      new Split(servers, group).run(job, { check, baseInSubgroup: false }, call),
+  const calls = tasks.map(({ job, group, request }) => {
+    const executor = new Outsourcing(new Split(group, list.policy.shares), list);
+    return Call.perform(new LocalEngine(group.p), { signal: controller.signal }, 0, (call) =>
+      executor.run(job, { ...request, needsMasks: false, baseInSubgroup: false }, call),
     );
   });
   const results = await Promise.all(calls).finally(() => controller.abort());
@@ -206,7 +215,8 @@ function* batchesOf(modexps: readonly Modexp[], defaults: Modexp): Steps<Batch[]
 function* openTask({ modulus: p, bases, exponents }: Batch): Steps<Task> {
   const setting = { p, secret: 'none', bits: 0, isLenient: true } as const;
   const job = yield* batchList(bases, exponents).jobFor(setting);
-  return { job, group: { p, safe: false, verifiable: false }, check: 'none' };
+  const group = { p, safe: false, verifiable: false };
+  return { job, group, request: { secret: 'none', check: 'none' } };
 }
 
 /** The bound is the modulus's length, so every exponent is split modulo p-1, whatever its own. */
@@ -228,7 +238,7 @@ function* hiddenTask({ modulus, bases, indexes, ...batch }: Batch, checked: bool
   } as const;
   const job = yield* batchList(bases, exponents).jobFor(setting);
   const check = !checked ? 'none' : group.verifiable ? 'verify' : { challenges: 1 };
-  return { job, group, check };
+  return { job, group, request: { secret: 'exponent', check } };
 }
 
 /** The fields that a modexp gave itself, as a server writes them. */

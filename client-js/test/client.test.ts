@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { createLocal, type Intercept } from '../src/index.js';
+import { createLocal } from '../src/index.js';
 import { twoPrimeGroup as group } from './support/groups.js';
 import { withMocks } from './support/mock.js';
 import { failure, power, range } from './support/oracle.js';
@@ -97,35 +97,10 @@ describe('precompute', () => {
     expect((await failure(client.precompute(bases, 3))).code).toBe('CHECK_FAILED');
   });
 
-  test.each([false, true])(
-    'is checked by challenges, with an older server: %s',
-    async (isOlder) => {
-      const { client, second } = await withMocks({ group });
-      if (isOlder) second.beOlder();
-      second.lie();
-      const error = await failure(client.precompute([3n, 5n], 2, { check: { challenges: 1 } }));
-      expect([error.code, error.server]).toEqual(['CHECK_FAILED', second.url]);
-    },
-  );
-
-  test.each(['an older server', 'an intercept'])(
-    'keeps to fixed-base requests for %s',
-    async (cause) => {
-      const intercept: Intercept = (_, send) => send();
-      const { client, second } = await withMocks({
-        group,
-        ...(cause === 'an intercept' && { intercept }),
-      });
-      if (cause === 'an older server') second.beOlder();
-      await client.precompute([3n, 5n], 4);
-      expect(second.received.map(({ route }) => route).sort()).toEqual([
-        'fixed-base',
-        'fixed-base',
-        'product',
-      ]);
-
-      second.alter = (results, { bases }) => (bases[0] === 5n ? results.with(0, 2n) : results);
-      expect((await failure(client.precompute([3n, 5n], 4))).code).toBe('CHECK_FAILED');
-    },
-  );
+  test('is checked by challenges', async () => {
+    const { client, second } = await withMocks({ group });
+    second.lie();
+    const error = await failure(client.precompute([3n, 5n], 2, { check: { challenges: 1 } }));
+    expect([error.code, error.server]).toEqual(['CHECK_FAILED', second.url]);
+  });
 });

@@ -145,10 +145,21 @@ describe('decExponent', () => {
     expect(first.received.map(({ bases }) => bases)).toEqual([[2n, 2n]]);
 
     second.alter = (results) => results.with(0, (results[0] * 2n) % safeGroup.p);
+    const modexps = [{ m: safeGroup.p.toString(16) }];
     for (let trial = 0; trial < 12; trial++) {
-      const error = await failure(client.decExponent([{ m: safeGroup.p.toString(16) }], defaults));
+      const error = await failure(new FamodulusClient(urls, true).decExponent(modexps, defaults));
       expect(error.code).toBe('CHECK_FAILED');
     }
+  });
+
+  test('never asks a liar again', async () => {
+    const { urls, second } = await withUrls();
+    const client = new FamodulusClient(urls, true);
+    const ask = () => failure(client.decExponent([{ m: safeGroup.p.toString(16) }], defaults));
+    second.lie();
+    expect((await ask()).code).toBe('CHECK_FAILED');
+    second.received = [];
+    expect([(await ask()).code, second.received]).toEqual(['UNREACHABLE', []]);
   });
 
   test('compares the operators as soon as a description that was away comes back', async () => {

@@ -2,8 +2,8 @@
 
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
+import { Deadline } from '../src/executors/servers/deadline.js';
 import { getServerInfo, groups, secret } from '../src/index.js';
-import { Deadline } from '../src/transport/deadline.js';
 import * as parts from '../src/transport/parts.js';
 import { safeGroup } from './support/groups.js';
 import { problem, withMocks } from './support/mock.js';
@@ -120,9 +120,9 @@ describe('deadlineMs', () => {
 
   /** A client whose deadline passes as the last answer of the first round comes in. */
   async function withLastMomentAnswers() {
-    const clock = vi.spyOn(Deadline.prototype, 'remainingMs', 'get');
+    const clock = vi.spyOn(Deadline.prototype, 'isOver', 'get');
     const intercept = (_: unknown, send: () => Promise<bigint[]>) =>
-      send().finally(() => clock.mockReturnValue(0));
+      send().finally(() => clock.mockReturnValue(true));
     return withMocks({ deadlineMs: 60_000, fallback: 'local', intercept });
   }
 

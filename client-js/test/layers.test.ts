@@ -14,6 +14,7 @@ const files = readdirSync(source, { recursive: true, encoding: 'utf8' })
 const layers = [
   '.',
   'executors',
+  'faults',
   'transport',
   'checks',
   'protocols',
@@ -29,9 +30,7 @@ const using = (pattern: RegExp) =>
 
 test('every file is in a layer, and no folder holds more than a dozen', () => {
   expect(files.map(({ name }) => name).filter((name) => layerOf(name) < 0)).toEqual([]);
-  const folders = files
-    .filter(({ name }) => name !== 'executors/drafting.ts')
-    .map(({ name }) => posix.dirname(name));
+  const folders = files.map(({ name }) => posix.dirname(name));
   expect(folders.filter((folder) => folders.filter((each) => each === folder).length > 12)).toEqual(
     [],
   );

@@ -8,87 +8,75 @@ import {
   defineGroup,
   getServerInfo,
   isMember,
+  nonce,
   toBase64,
   toBytes,
   visible,
 } from '../src/index.js';
 import { executors, withExecutor } from './support/executors.js';
 import { safeGroup as group } from './support/groups.js';
-import { withMocks } from './support/mock.js';
 import { failure } from './support/oracle.js';
 
 // Making a client contacts nobody, and a refusal comes before any request.
 const servers = ['http://127.0.0.1:1', 'http://127.0.0.1:2'];
-const refusal = async (action: () => unknown) => {
+async function refusal(action: () => unknown) {
   const { code, message } = await failure((async () => action())());
-  return [code, /Did you mean (\w+)/.exec(message)?.[1]];
+  return [code, message];
+}
+
+const settings: Record<string, (options: never) => unknown> = {
+  createClient: (more: object) => createClient({ servers, group, ...more }),
+  createLocal: (more: object) => createLocal({ group, ...more }),
+  'a server': (more: object) => createClient({ group, servers: [{ url: servers[0], ...more }] }),
+  getServerInfo: (options) => getServerInfo(servers[0], options),
+  defineGroup: (options) => defineGroup(group, options),
+  isMember: (options) => isMember(group, 4n, options),
+  FamodulusClient: (options) => FamodulusClient(servers, false, true, options).direct([]),
 };
 
-describe('a near miss of a name is refused', () => {
-  test.each([
-    ['fallBack', 'fallback'],
-    ['fall_back', 'fallback'],
-    ['deadline', 'deadlineMs'],
-    ['timeout', 'timeoutMs'],
-    ['allowInsecureHTTP', 'allowInsecureHttp'],
-    ['share', 'shares'],
-    ['onServerFaults', 'onServerFault'],
-    ['outSource', 'outsource'],
-  ])('by createClient: %s', async (name, meant) => {
-    expect(await refusal(() => createClient({ servers, group, [name]: 5 }))).toEqual([
-      'INVALID_CONFIG',
-      meant,
-    ]);
-  });
-
-  test.each([
-    { make: () => createLocal({ group, arithmetics: 'bigint' } as never), meant: 'arithmetic' },
-    {
-      make: () => createClient({ group, servers: [{ url: servers[0], header: {} } as never] }),
-      meant: 'headers',
-    },
-    { make: () => getServerInfo(servers[0], { timeout: 5 } as never), meant: 'timeoutMs' },
-    { make: () => defineGroup(group, { Arithmetic: 'bigint' } as never), meant: 'arithmetic' },
-    { make: () => isMember(group, 4n, { aritmetic: 'bigint' } as never), meant: 'arithmetic' },
-    {
-      make: () => FamodulusClient(servers, false, true, { deadline: 5 } as never).direct([]),
-      meant: 'deadlineMs',
-    },
-  ])('in any other setting: $meant', async ({ make, meant }) => {
-    expect(await refusal(make)).toEqual(['INVALID_CONFIG', meant]);
-  });
-
-  test.each(executors)('by each call, on %s', async (name) => {
-    const { client } = await withExecutor(name);
-    const misses = {
-      secrets: 'secret',
-      secert: 'secret',
-      chekc: 'check',
-      checked: 'check',
-      exponentbits: 'exponentBits',
-      progress: 'onProgress',
-    };
-    for (const [miss, meant] of Object.entries(misses)) {
-      const options = { secret: 'exponent', [miss]: 1 } as const;
-      const calls = [
-        () => client.batchExp([3n], [5n], options),
-        () => client.productExp([3n], [5n], options),
-        () => client.fixedBaseExp(3n, [5n], options),
-        () => client.precompute([3n], 1, options as never),
-      ];
-      for (const call of calls) expect(await refusal(call)).toEqual(['INVALID_INPUT', meant]);
-    }
-  });
+test.each(Object.keys(settings))('%s refuses an option that it does not know', async (name) => {
+  expect(await refusal(() => settings[name]({ secret: 'both' } as never))).toEqual([
+    'INVALID_CONFIG',
+    expect.stringMatching(/^secret is not an option here\. The options are: \w+/),
+  ]);
 });
 
-test('an unrelated key passes, so that one object can serve several uses', async () => {
-  const { servers: urls } = await withMocks();
-  const config = { servers: urls, group, label: 'election', retries: 3 };
-  const options = { secret: 'exponent', chunk: 1, id: 7, fallback: 'local' } as const;
-  for (const client of [createClient(config), createLocal(config)]) {
-    expect(await client.batchExp([3n], [5n], options)).toEqual([243n]);
-    expect((await client.precompute([3n], 1, options as never)).size).toBe(1);
+describe.each(executors)('on %s, every call', (name) => {
+  async function withCalls() {
+    const { client } = await withExecutor(name);
+    const tree = visible(3n).pow(nonce());
+    const onList = (options: unknown) =>
+      (typeof options === 'object' ? { secret: 'none', ...options } : options) as never;
+    const calls: ((options: never) => Promise<unknown>)[] = [
+      (options) => client.batchExp([3n], [5n], onList(options)),
+      (options) => client.productExp([3n], [5n], onList(options)),
+      (options) => client.fixedBaseExp(3n, [5n], onList(options)),
+      (options) => client.precompute([3n], 1, options),
+      (options) => client.evaluate(tree, options),
+      (options) => client.prepare(options),
+      (options) => client.draft(tree, options),
+      async (options) => (await client.draft(tree)).complete([], options),
+    ];
+    return calls as ((options: unknown) => Promise<unknown>)[];
   }
+
+  test.each([
+    { options: { deadline: 5 }, cause: 'deadline is not an option' },
+    { options: 'exponent', cause: 'must be an object' },
+    { options: { deadlineMs: 0.5 }, cause: 'deadlineMs must be' },
+  ])('refuses $options', async ({ options, cause }) => {
+    for (const call of await withCalls()) {
+      expect(await refusal(() => call(options))).toEqual([
+        'INVALID_INPUT',
+        expect.stringContaining(cause),
+      ]);
+    }
+  });
+
+  test('takes deadlineMs', async () => {
+    for (const call of await withCalls())
+      await expect(call({ deadlineMs: 60_000 })).resolves.not.toThrow();
+  });
 });
 
 test.each(executors)('on %s, precompute refuses to hide its bases', async (name) => {

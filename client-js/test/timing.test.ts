@@ -223,7 +223,7 @@ describe('createLocal', () => {
   test('blinds the inversion of a secret, and of nothing else', async () => {
     const local = createLocal({ group: safeGroup });
     const draws = seedRandomness('inverse');
-    await local.batchExp([3n], [-1n]);
+    await local.batchExp([3n], [-1n], { secret: 'none' });
     expect(draws).toHaveBeenCalledTimes(0);
     await local.batchExp([3n], [-1n], { secret: 'base' });
     expect(draws).toHaveBeenCalled();

@@ -72,7 +72,7 @@ describe('configuration', () => {
   });
 
   test('refuses two servers of one operator before either gets a share', async () => {
-    const { client, first, second } = await withMocks({ fallback: 'local' });
+    const { client, first, second } = await withMocks();
     second.info = first.info;
     const error = await failure(client.batchExp([3n], [5n], unchecked));
     expect([error.code, /same operator/.test(error.message)]).toEqual(['INVALID_CONFIG', true]);
@@ -89,7 +89,7 @@ describe('configuration', () => {
   test("reads each server's description once, and again after a failure", async () => {
     const { client, first } = await withMocks();
     await client.batchExp([3n], [5n], unchecked);
-    first.respond = (response) => problem(response, 413);
+    first.respond = (response) => problem(response, 400);
     await failure(client.batchExp([3n], [5n], unchecked));
     expect(first.infoRequests).toBe(1);
     await failure(client.batchExp([3n], [5n], unchecked));
@@ -210,12 +210,15 @@ describe('failures', () => {
     ]);
   });
 
-  test('a refusal gives its detail, and is neither resent nor computed locally', async () => {
-    const { client, first } = await withMocks({ fallback: 'local' });
-    first.respond = (response) => problem(response, 413, 'over 128 bits');
+  test.each([
+    { status: 400, requests: 1 },
+    { status: 413, requests: 2 },
+  ])('a $status gives its detail, after $requests requests', async ({ status, requests }) => {
+    const { client, first } = await withMocks();
+    first.respond = (response) => problem(response, status, 'over 128 bits');
     const error = await failure(client.batchExp([3n], [5n], unchecked));
-    expect(error).toMatchObject({ code: 'REJECTED', status: 413, server: first.url });
-    expect([/over 128 bits/.test(error.message), first.received.length]).toEqual([true, 1]);
+    expect(error).toMatchObject({ code: 'REJECTED', status, server: first.url });
+    expect([/over 128 bits/.test(error.message), bodiesOf(first).size]).toEqual([true, requests]);
   });
 
   test('Retry-After is obeyed, unless it is beyond the time-out', async () => {
@@ -303,7 +306,7 @@ describe('an abort rejects with its reason and does not fall back', () => {
     const { client, first } = await withMocks({ fallback: 'local' });
     const controller = new AbortController();
     first.respond = (response) => {
-      problem(response, 503, '', { 'retry-after': 30 });
+      problem(response, 503, '', { 'retry-after': 10 });
       setTimeout(() => controller.abort(reason), 100);
     };
     const options = { ...unchecked, signal: controller.signal };

@@ -4,7 +4,7 @@
 
 import { checkFailed } from '../core/errors.js';
 import { toBigInt } from '../core/integers.js';
-import { type Job, type Product, replaceEach, termsBy } from '../core/job.js';
+import { isList, type Job, type Product, replaceEach, termsBy } from '../core/job.js';
 import { mapSteps, type Steps } from '../core/steps.js';
 import {
   followedBy,
@@ -35,7 +35,7 @@ export function* planChallenged(
   }
   // Whole versions are questions of their own, so that all are cut alike.
   const jobs = hasOwnItems
-    ? [{ ...job, products: versions.flat(), items: job.items * slotSize }]
+    ? [{ products: versions.flat(), powers: job.powers && job.powers * slotSize }]
     : versions.map((products) => ({ ...job, products }));
   const plans: Plan<bigint[]>[] = [];
   for (const each of jobs) plans.push(yield* planUnchecked(each, hiding, tools));
@@ -51,9 +51,9 @@ export function* planChallenged(
  * Whether each product is an item. Where products have a secret in common the whole job is one item,
  * since only real shares would recur, and so a challenge for one product would stand out.
  */
-function* isSeparable({ kind, products }: Job, { side }: Hiding): Steps<boolean> {
+function* isSeparable(job: Job, { side }: Hiding): Steps<boolean> {
   return (
-    kind === 'list' && (yield* termsBy(side, products.flat())).every((own) => own.length === 1)
+    isList(job) && (yield* termsBy(side, job.products.flat())).every((own) => own.length === 1)
   );
 }
 

@@ -25,11 +25,11 @@ import { planTables } from './tables.js';
 import { planVerified } from './verification.js';
 
 /** A job in two parts, whose results multiply. */
-export interface Help {
+export interface HelpedJob {
   /** The terms that the server helps with. */
-  readonly job: Job;
+  readonly sent: Job;
   /** The others. They are computed while it works. */
-  readonly rest: readonly Product[];
+  readonly kept: readonly Product[];
   /** How to cut the exponents. Without it they are sent, so they must be visible. */
   readonly digits: Digits | undefined;
   /** Tables always are, whatever check the caller chose: a bent entry would show a digit. */
@@ -39,14 +39,14 @@ export interface Help {
 
 /** Requires a mask for each secret base of the helped terms. Corrections are computed here. */
 export function* planHelped(
-  { job, rest, digits, isVerified, maskGroup }: Help,
+  { sent, kept, digits, isVerified, maskGroup }: HelpedJob,
   masks: readonly Mask[],
   tools: Tools,
 ): Steps<Plan<bigint[]>> {
   const { calculator } = tools;
-  const hidden = maskGroup && (yield* maskBases(job.products, masks, maskGroup, calculator));
-  const open = withoutEmpty({ ...job, products: hidden?.masked ?? job.products });
-  const own = hidden ? joined(rest, hidden.corrections) : rest;
+  const hidden = maskGroup && (yield* maskBases(sent.products, masks, maskGroup, calculator));
+  const open = withoutEmpty({ ...sent, products: hidden?.masked ?? sent.products });
+  const own = hidden ? joined(kept, hidden.corrections) : kept;
 
   let plan: Plan<bigint[]>;
   if (digits) plan = yield* planFromTables(open.job.products, digits, tools);

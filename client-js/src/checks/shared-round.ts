@@ -6,7 +6,7 @@ import type { Steps } from '../core/steps.js';
 import type { Check } from '../core/types.js';
 import { hideBases } from '../protocols/base.js';
 import { hideExponents } from '../protocols/exponent.js';
-import { exposedBases, type Mask, type MaskGroup, maskBases } from '../protocols/masks.js';
+import { type Mask, type MaskGroup, maskBases } from '../protocols/masks.js';
 import { planOpen } from '../protocols/open.js';
 import { type Hiding, type Plan, planUnchecked, type Tools } from '../protocols/plan.js';
 import type { SplitRule } from '../protocols/splits.js';
@@ -19,15 +19,9 @@ export interface Sharing {
   readonly shares: number;
   readonly rule: SplitRule;
   readonly check: Check;
-  /** As many as `masksNeeded` says, and their group. */
+  /** One for each secret base, or none: then the exponents must be visible, and the bases are split. */
   readonly masks: readonly Mask[];
   readonly maskGroup: MaskGroup | undefined;
-}
-
-/** A list with visible exponents needs none: its bases are hidden as quotients. */
-export function masksNeeded({ kind, products }: Job): number {
-  const byQuotients = kind === 'list' && !someTerm(products, ({ exponent }) => exponent.secret);
-  return byQuotients ? 0 : exposedBases(products).length;
 }
 
 /** Requires that no product is empty. */

@@ -20,9 +20,6 @@ export class TwinexpError extends Error {
   }
 }
 
-/** A server that works, but not for this client: it lacks a route, a description or its headers. */
-export class UnusableServer extends TwinexpError {}
-
 export function invalidInput(message: string): TwinexpError {
   return new TwinexpError('INVALID_INPUT', message);
 }

@@ -9,8 +9,8 @@ import { groupSteps, mapSteps, type Steps } from './steps.js';
 export interface Operand {
   readonly value: bigint;
   readonly secret: boolean;
-  /** A share or a masked base. Alone it tells nothing, so it is the only secret that may be sent. */
-  readonly blinded?: boolean;
+  /** Alone, a share or a masked base tells nothing. They are the only secrets that may be sent. */
+  readonly blinded?: 'share' | 'masked';
   /** It depends on the vote. Until a draft is completed, its value is a stand-in. */
   readonly late?: boolean;
 }
@@ -37,18 +37,24 @@ export interface Term {
 export type Product = readonly Term[];
 
 export interface Job {
-  /**
-   * How it was written. A `list` has independent items. A `grid` raises some fixed bases to the same
-   * exponents. In `formulas`, any operand may stand anywhere.
-   */
-  readonly kind: 'list' | 'grid' | 'formulas';
   readonly products: readonly Product[];
-  /** The first so many products are items of a power or two. Any others may be long. */
-  readonly items: number;
+  /**
+   * A list's products are independent, and begin with so many single powers, each perhaps with the
+   * correction of its mask. Absent for formulas, in which any operand may stand anywhere.
+   */
+  readonly powers?: number | undefined;
 }
 
 export function formulasOf(products: readonly Product[]): Job {
-  return { kind: 'formulas', products, items: 0 };
+  return { products };
+}
+
+export function listOfPowers(products: readonly Product[]): Job {
+  return { products, powers: products.length };
+}
+
+export function isList({ powers }: Job): boolean {
+  return powers !== undefined;
 }
 
 /** Each base to each exponent, base by base. */
@@ -56,7 +62,7 @@ export function* gridOf(bases: readonly Base[], exponents: readonly Exponent[]):
   const products: Product[] = [];
   for (const base of bases)
     yield* mapSteps(exponents, (exponent) => products.push([{ base, exponent }]));
-  return { kind: 'grid', products, items: products.length };
+  return formulasOf(products);
 }
 
 export function visibleBase(value: bigint): Base {
@@ -137,9 +143,9 @@ export function joined(left: readonly Product[], right: readonly Product[]): Pro
 /** Leaves the empty products out of a job. `spread` gives each of them the result 1. */
 export function withoutEmpty(job: Job): { job: Job; spread(results: bigint[]): bigint[] } {
   const hasTerms = ({ length }: Product) => length > 0;
-  const items = job.products.slice(0, job.items).filter(hasTerms).length;
+  const powers = job.powers && job.products.slice(0, job.powers).filter(hasTerms).length;
   return {
-    job: { ...job, products: job.products.filter(hasTerms), items },
+    job: { products: job.products.filter(hasTerms), powers },
     spread(results) {
       let next = 0;
       return job.products.map((terms) => (hasTerms(terms) ? results[next++] : 1n));

@@ -65,17 +65,19 @@ export interface ClientOptions extends LocalOptions, ConnectionOptions {
   /** Hears of each lie, and of each outage that a call survives. Giving it lets a call go on after a lie. */
   onServerFault?: ((error: TwinexpError) => void) | undefined;
   /**
-   * The time from the start of a call by which the servers must have answered all of it. After
-   * that the call is `UNREACHABLE`, or falls back. Default: none.
+   * The time in which the servers must answer all of a call. After that the call is `UNREACHABLE`,
+   * or goes on locally. Default: by the call's size, from 3 s for a completion and 60 s for others.
    */
   deadlineMs?: number | undefined;
-  /** Computes locally when too few servers are usable. After a lie, only with `onServerFault`. */
+  /** Goes on locally after any outage, as a completion always does. After a lie, only with `onServerFault`. */
   fallback?: 'local' | undefined;
   intercept?: Intercept | undefined;
 }
 
 /** The options that every call takes. */
 export interface Hooks {
+  /** Takes the place of the client's `deadlineMs` for this call. */
+  deadlineMs?: number | undefined;
   signal?: AbortSignal | undefined;
   /** `done` rises to `total`, the number of exponents or formulas, and reaches it on success. */
   onProgress?: ((done: number, total: number) => void) | undefined;
@@ -159,7 +161,7 @@ export interface Statistics {
   fellBack: boolean;
   /** What this thread computed on. */
   arithmetic: 'wasm-fma' | 'wasm' | 'bigint';
-  /** What the cost model expected of each way, if it had the choice. */
+  /** What the cost model expected of each way. Absent where there was no choice to make. */
   forecast?: { localMs: number; outsourcedMs: number };
 }
 
@@ -206,7 +208,7 @@ export interface Client {
   precompute(bases: readonly bigint[], count: number, options?: PrecomputeOptions): Promise<Pool>;
 }
 
-/** A client with no servers. It has nothing to hide or to check, so it needs no options. */
+/** A client with no servers. It needs no options: `secret` is `'both'` unless it is given. */
 export interface Local extends Client {
   batchExp(
     bases: readonly bigint[],

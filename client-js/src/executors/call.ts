@@ -1,36 +1,15 @@
 import { throwIfAborted } from '../core/abort.js';
 import type { Calculator } from '../core/calculator.js';
-import type { TwinexpError } from '../core/errors.js';
 import type { Report, Steps } from '../core/steps.js';
 import type { Hooks, Statistics } from '../core/types.js';
 import type { LocalEngine } from '../local/engine.js';
-import { Deadline } from '../transport/deadline.js';
-import type { Endpoint } from '../transport/endpoint.js';
 import { runInSlices } from './slices.js';
-
-/** What all calls of a client have in common. */
-export interface Workplace {
-  readonly engine: LocalEngine;
-  readonly deadlineMs?: number | undefined;
-}
-
-/** What has gone wrong with the servers in one call. */
-interface Faults {
-  readonly dropped: Set<Endpoint>;
-  /** Pairs that report one operator. */
-  readonly clashes: Endpoint[][];
-  /** The last fault, which is the call's error if it cannot go on. */
-  cause?: TwinexpError;
-  /** After some lies, no server gets anything more of this call. */
-  hasLostTrust: boolean;
-}
 
 /** The life of one call: its arithmetic, its time slices, its abort, its progress and its cost. */
 export class Call {
   readonly calculator: Calculator;
-  readonly deadline: Deadline;
+  /** For the caller alone. Nothing is decided by them. */
   readonly statistics: Statistics;
-  readonly faults: Faults = { dropped: new Set(), clashes: [], hasLostTrust: false };
   private readonly hooks: Hooks;
   private readonly total: number;
   /** How much of the work is done, and the last count that was reported. */
@@ -42,28 +21,27 @@ export class Call {
    * computes in, and wipes it however it ends.
    */
   static async perform<T>(
-    { engine, deadlineMs }: Workplace,
+    engine: LocalEngine,
     hooks: Hooks,
     total: number,
     work: (call: Call) => Promise<T>,
   ): Promise<T> {
     const start = performance.now();
     const calculator = engine.open();
-    const call = new Call(calculator, engine.arithmetic, new Deadline(deadlineMs), hooks, total);
+    const call = new Call(calculator, engine.arithmetic, hooks, total);
     const result = await work(call).finally(() => calculator.close());
     throwIfAborted(hooks.signal);
     const { statistics } = call;
     const busyMs = statistics.blindingMs + statistics.checkingMs;
-    statistics.waitingMs = Math.max(performance.now() - start - busyMs, 0);
+    const waitingMs = Math.max(performance.now() - start - busyMs, 0);
     hooks.onProgress?.(total, total);
-    hooks.onStatistics?.({ ...statistics });
+    hooks.onStatistics?.({ ...statistics, waitingMs, arithmetic: engine.arithmetic });
     return result;
   }
 
   private constructor(
     calculator: Calculator,
     arithmetic: Statistics['arithmetic'],
-    deadline: Deadline,
     hooks: Hooks,
     total: number,
   ) {
@@ -71,7 +49,6 @@ export class Call {
     const times = { blindingMs: 0, waitingMs: 0, checkingMs: 0 };
     this.statistics = { ...counts, ...times, fellBack: false, arithmetic };
     this.calculator = calculator;
-    this.deadline = deadline;
     this.hooks = hooks;
     this.total = total;
   }
@@ -80,8 +57,13 @@ export class Call {
     return this.hooks.signal;
   }
 
-  run<T>(phase: 'blindingMs' | 'checkingMs', steps: Steps<T>): Promise<T> {
-    return runInSlices(steps, this.signal, (ms) => {
+  /** The call's own, if the caller gave one. */
+  get deadlineMs(): number | undefined {
+    return this.hooks.deadlineMs;
+  }
+
+  run<T>(phase: 'blindingMs' | 'checkingMs', steps: Steps<T>, signal = this.signal): Promise<T> {
+    return runInSlices(steps, signal, (ms) => {
       this.statistics[phase] += ms;
     });
   }

@@ -3,7 +3,14 @@
 
 import { invalidInput, requireBigInt } from '../core/errors.js';
 import { abs, bitLength, mod, twoToThe } from '../core/integers.js';
-import { type Base, type Exponent, type Job, type Term, visibleExponent } from '../core/job.js';
+import {
+  type Base,
+  type Exponent,
+  type Job,
+  listOfPowers,
+  type Term,
+  visibleExponent,
+} from '../core/job.js';
 import { mapSteps, type Steps } from '../core/steps.js';
 import type { Secret } from '../core/types.js';
 
@@ -12,7 +19,9 @@ export interface ListSetting {
   readonly secret: Secret;
   /** The bound of secret exponents. */
   readonly bits: number;
-  /** For a client with no servers: p may be any modulus, a base 0 and an exponent over its bound. */
+  /** Whether a longer secret exponent raises that bound, instead of being refused. */
+  readonly boundMayGrow?: boolean;
+  /** Whether p may be any modulus, and a base 0. That is so where nothing has to be hidden. */
   readonly isLenient: boolean;
 }
 
@@ -27,7 +36,7 @@ export function batchList(bases: unknown, exponents: unknown): List {
 }
 
 export function productList(bases: unknown, exponents: unknown): List {
-  return pairedList(bases, exponents, (terms) => ({ kind: 'list', products: [terms], items: 0 }));
+  return pairedList(bases, exponents, (terms) => ({ products: [terms], powers: 0 }));
 }
 
 export function fixedBaseList(value: unknown, givenExponents: unknown): List {
@@ -75,11 +84,11 @@ function pairedList(
 }
 
 function itemsOf(terms: readonly Term[]): Job {
-  return { kind: 'list', products: terms.map((term) => [term]), items: terms.length };
+  return listOfPowers(terms.map((term) => [term]));
 }
 
 function* readExponents(given: readonly unknown[], setting: ListSetting): Steps<Exponent[]> {
-  const { p, secret, isLenient } = setting;
+  const { p, secret, boundMayGrow, isLenient } = setting;
   const values = yield* mapSteps(given, (y, index) => requireBigInt(y, `exponents[${index}]`));
   if (secret === 'none' || secret === 'base') {
     // The remainder keeps its sign, so a short exponent stays as it is.
@@ -90,9 +99,10 @@ function* readExponents(given: readonly unknown[], setting: ListSetting): Steps<
   const bound = twoToThe(bits);
   yield* mapSteps(values, (y, index) => {
     if (abs(y) < bound) return;
-    if (!isLenient) throw invalidInput(`exponents[${index}] is longer than exponentBits, ${bits}.`);
-    // It is computed all the same, and then its length shows.
-    bits = Math.max(bits, bitLength(y));
+    if (!boundMayGrow)
+      throw invalidInput(`exponents[${index}] is longer than exponentBits, ${bits}.`);
+    // The time then shows its length, but only in whole lengths of the modulus.
+    bits = Math.max(bits, bitLength(p) * Math.ceil(bitLength(y) / bitLength(p)));
   });
   return values.map((value) => ({ value, bits, secret: true }));
 }

@@ -2,7 +2,7 @@ import { type ArithmeticChoice, requireChoice } from '../arithmetic/choice.js';
 import { invalidConfig, requireBigInt } from '../core/errors.js';
 import { bitLength, twoToThe } from '../core/integers.js';
 import { Lru } from '../core/lru.js';
-import { refuseNearMisses } from '../core/names.js';
+import { refuseUnknown } from '../core/names.js';
 import { runAtOnce, type Steps } from '../core/steps.js';
 import type { Group } from '../core/types.js';
 import { jacobiVarTime } from './jacobi.js';
@@ -29,7 +29,7 @@ export interface GroupOptions {
 }
 
 function choiceIn(options: GroupOptions | undefined): ArithmeticChoice {
-  return requireChoice(refuseNearMisses(options, ['arithmetic'], invalidConfig).arithmetic);
+  return requireChoice(refuseUnknown(options, ['arithmetic'], invalidConfig).arithmetic);
 }
 
 const named = Object.values(groups);

@@ -31,7 +31,7 @@ export function hideBases(shares: number, { calculator, random }: Tools): Hiding
         const shareOf = (base: Base): Base => {
           const place = places.get(identityOf(base)) as number;
           const value = isLast ? last[place] : rows[place][server];
-          return { ...base, value, secret: true, blinded: true };
+          return { ...base, value, secret: true, blinded: 'share' };
         };
         shared.push(yield* replaceEach('base', isLast ? products : negated, shareOf));
       }

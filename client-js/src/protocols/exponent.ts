@@ -15,7 +15,12 @@ export function hideExponents(shares: number, rule: SplitRule, { random }: Tools
       for (const terms of yield* termsBy('exponent', products.flat())) {
         const [{ exponent }] = terms;
         const { bits, share } = rule(terms, shares);
-        const blinded = (value: bigint) => ({ value, bits, secret: true, blinded: true });
+        const blinded = (value: bigint): Exponent => ({
+          value,
+          bits,
+          secret: true,
+          blinded: 'share',
+        });
         summands.set(identityOf(exponent), share(exponent.value, random).map(blinded));
         yield;
       }

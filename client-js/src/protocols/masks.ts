@@ -20,7 +20,6 @@ import type { Random } from '../core/random.js';
 import { reduceSecret, weightedSum } from '../core/secret-integers.js';
 import { mapSteps, type Steps } from '../core/steps.js';
 import type { Structure } from '../groups/validation.js';
-import type { Tools } from './plan.js';
 
 /** Masks are drawn from the powers of h. Those must hold every base, or w shows its coset. */
 export interface MaskGroup {
@@ -90,8 +89,10 @@ export function* blindBases(
 ): Steps<Product[]> {
   const bases = exposedBases(products);
   const values = yield* calculator.multiply(bases.map((x, i) => [x.value, masks[i].value]));
-  const blinded = new Map(bases.map((x, i) => [x, { ...x, value: values[i], blinded: true }]));
-  return yield* replaceEach('base', products, (base) => blinded.get(base) ?? base);
+  const masked = new Map<Base, Base>(
+    bases.map((x, i) => [x, { ...x, value: values[i], blinded: 'masked' }]),
+  );
+  return yield* replaceEach('base', products, (base) => masked.get(base) ?? base);
 }
 
 /** For each product, h^(-Σ a·y) over its terms with an exposed base and a y that is due, if any. */
@@ -126,10 +127,4 @@ export function* correctionsOf(
 
 export function pairUp(logarithms: readonly Logarithm[], values: readonly bigint[]): Steps<Mask[]> {
   return mapSteps(logarithms, ({ logarithm }, index) => ({ logarithm, value: values[index] }));
-}
-
-/** Masks that no server has had a hand in. */
-export function* computeMasks(count: number, group: MaskGroup, tools: Tools): Steps<Mask[]> {
-  const { logarithms, job } = yield* drawMasks(count, group, tools.random);
-  return yield* pairUp(logarithms, yield* tools.calculator.compute(job.products, tools.report));
 }

@@ -33,9 +33,6 @@ export interface Plan<T> {
   finish(answers: Answers): Steps<T>;
 }
 
-/** Plans a round anew each time, so that a second attempt has nothing in common with the first. */
-export type Planner<T> = (tools: Tools) => Steps<Plan<T>>;
-
 /** A way to hide one side of every term. */
 export interface Hiding {
   readonly side: keyof Term;

@@ -8,7 +8,6 @@ import { toBigInt, twoToThe } from '../core/integers.js';
 import {
   type Base,
   type Exponent,
-  formulasOf,
   gridOf,
   type Job,
   secretBase,
@@ -46,7 +45,7 @@ export function digitsFor(bits: number): Digits {
 export function* tableJob(bases: readonly Base[], { count, bits }: Digits): Steps<Job> {
   const roots = Array.from({ length: count }, (_, i) => twoToThe((i + 1) * bits - 1));
   const exponents = [...roots, -twoToThe(count * bits)].map(visibleExponent);
-  return formulasOf((yield* gridOf(bases, exponents)).products);
+  return yield* gridOf(bases, exponents);
 }
 
 /** The tables that a server claims. Squaring its roots removes any sign that it gave them. */

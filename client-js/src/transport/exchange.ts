@@ -1,158 +1,95 @@
 // Puts a round's questions to its servers. Every operand that leaves the client passes through here.
 
-import { throwIfAborted } from '../core/abort.js';
 import type { Calculator } from '../core/calculator.js';
-import { bitLength } from '../core/integers.js';
 import { isExposed, type Job, someTerm } from '../core/job.js';
 import { mapSteps, type Report, type Steps } from '../core/steps.js';
-import type { ServerRequest } from '../core/types.js';
+import type { Limits } from '../core/types.js';
 import type { Answers, Question } from '../protocols/plan.js';
-import { badResponse, type Endpoint } from './endpoint.js';
-import { REQUESTS_IN_FLIGHT } from './http/uplink.js';
-import type { Offer } from './info.js';
+import type { Endpoint } from './endpoint.js';
+import { REQUESTS_IN_FLIGHT } from './http/queue.js';
 import { type Part, partsOf } from './parts.js';
-import { type Caller, type Link, Round } from './round.js';
-import { canCarry, lacksRoute, sectionsOf } from './routes.js';
+import { type AnswerRules, requestResults } from './request.js';
+import type { Round } from './round.js';
+import { sectionsOf } from './routes.js';
 
-/** A shorter operand is public, or belongs to a toy group. */
-const LEAST_SHARE_BITS = 128;
-
-export interface Watcher {
+export interface ExchangeOptions extends AnswerRules {
+  /** Of each server of the round. */
+  readonly limits: readonly Limits[];
   readonly onProgress: Report;
   /** The last request is on its way, and from now on the thread only waits. */
   onSent(): void;
 }
 
-/** The first failure cancels the whole round. */
+/** Gives the answers, or nothing if the round stops before all of them are in. */
 export async function exchange(
-  link: Link,
+  round: Round,
   questions: readonly Question[],
-  call: Caller,
-  watcher: Watcher,
-): Promise<Answers> {
-  const round = new Round(link, call);
-  const asking = new Asking(round, watcher);
-  const cuts = await round.run(async () => asking.askAll(questions, await round.offers()));
+  options: ExchangeOptions,
+): Promise<Answers | undefined> {
+  const { call, endpoints } = round;
+  const cuts = new Map<Question, Part[]>();
+  const results = await round.wait(async () => {
+    for (const question of questions) {
+      const { server, job } = question;
+      const steps = cut(job, call.calculator.modulus, options.limits[server], endpoints[server]);
+      cuts.set(question, await call.run('blindingMs', steps, round.signal));
+    }
+    const partsFor = (server: number) =>
+      [...cuts].flatMap(([question, parts]) => (question.server === server ? parts : []));
+    return sendParts(round, [...endpoints.keys()].map(partsFor), options);
+  });
+  if (!results) return undefined;
+
   const answers = new Map<Question, readonly bigint[]>();
   for (const [question, parts] of cuts) {
-    const joined = join(question.job, parts, asking.answers, call.calculator);
+    const joined = join(question.job, parts, results, call.calculator);
     answers.set(question, await call.run('checkingMs', joined));
   }
   return (question) => answers.get(question) as readonly bigint[];
 }
 
-class Asking {
-  readonly answers = new Map<Part, readonly bigint[]>();
-  private readonly round: Round;
-  private readonly watcher: Watcher;
-  private serversToSend: number;
-  private totalWork = 0;
-  private doneWork = 0;
-
-  constructor(round: Round, watcher: Watcher) {
-    this.round = round;
-    this.watcher = watcher;
-    this.serversToSend = round.link.endpoints.length;
+function* cut(job: Job, modulus: bigint, limits: Limits, endpoint: Endpoint): Steps<Part[]> {
+  if (someTerm(job.products, ({ base, exponent }) => isExposed(base) || isExposed(exponent))) {
+    throw new RangeError('A protocol has left a secret unhidden.');
   }
+  const parts: Part[][] = [];
+  for (const section of yield* sectionsOf(job, endpoint.wire)) {
+    parts.push(yield* partsOf(section, modulus, limits, endpoint));
+  }
+  return parts.flat();
+}
 
-  /** Gives the parts that each question was cut into, once all are answered. */
-  async askAll(questions: readonly Question[], offers: readonly Offer[]) {
-    const { link, call } = this.round;
-    const cuts = new Map<Question, Part[]>();
-    const queues = link.endpoints.map((): Part[] => []);
-    for (const question of questions) {
-      const parts = await call.run('blindingMs', this.cut(question, offers[question.server]));
-      cuts.set(question, parts);
+/** Sends each server its parts, in order and a few at a time. Gives the results of each part. */
+async function sendParts(
+  round: Round,
+  partsByServer: readonly (readonly Part[])[],
+  options: ExchangeOptions,
+): Promise<Map<Part, readonly bigint[]>> {
+  const { call, endpoints, signal } = round;
+  const counts = partsByServer.map(({ length }) => length);
+  const total = counts.reduce((sum, count) => sum + count);
+  call.statistics.roundTrips += Math.ceil(Math.max(...counts) / REQUESTS_IN_FLIGHT);
+
+  const results = new Map<Part, readonly bigint[]>();
+  let unsent = total;
+  function sendersFor(endpoint: Endpoint, server: number): Promise<void>[] {
+    // The senders share the list of parts, and encode in turn so that those leave in order.
+    const parts = partsByServer[server].values();
+    let lastEncoding: Promise<unknown> = Promise.resolve();
+    return Array.from({ length: REQUESTS_IN_FLIGHT }, async () => {
       for (const part of parts) {
-        queues[question.server].push(part);
-        this.totalWork += part.work;
+        const encode = () => call.run('blindingMs', endpoint.wire.encode(part), signal);
+        const encoding = lastEncoding.then(encode);
+        lastEncoding = encoding;
+        const answer = requestResults(round, endpoint, part, await encoding, options);
+        if (--unsent === 0) options.onSent();
+        results.set(part, await answer);
+        if (!signal.aborted) options.onProgress(results.size / total);
       }
-    }
-    const longest = Math.max(...queues.map(({ length }) => length));
-    call.statistics.roundTrips += Math.ceil(longest / REQUESTS_IN_FLIGHT);
-    await this.round.withEach((endpoint, server) => this.ask(endpoint, queues[server]));
-    return cuts;
+    });
   }
-
-  private *cut({ server, job }: Question, offer: Offer): Steps<Part[]> {
-    const { link, call } = this.round;
-    const endpoint = link.endpoints[server];
-    if (someTerm(job.products, ({ base, exponent }) => isExposed(base) || isExposed(exponent))) {
-      throw new RangeError('A protocol has left a secret unhidden.');
-    }
-    if (!canCarry(job, offer)) throw lacksRoute(endpoint);
-    const parts: Part[][] = [];
-    for (const section of yield* sectionsOf(job, offer, endpoint, !!link.intercept)) {
-      parts.push(yield* partsOf(section, call.calculator.modulus, offer.limits, endpoint));
-    }
-    return parts.flat();
-  }
-
-  /** Sends one server its requests, in order, a few at a time. */
-  private async ask(endpoint: Endpoint, parts: readonly Part[]): Promise<void> {
-    const { call, signal, fail } = this.round;
-    const inFlight = new Set<Promise<unknown>>();
-    for (const part of parts) {
-      if (inFlight.size >= REQUESTS_IN_FLIGHT) await Promise.race(inFlight);
-      const body = await call.run('blindingMs', endpoint.wire.encode(part));
-      throwIfAborted(signal);
-      const settled: Promise<unknown> = this.request(endpoint, part, body)
-        .catch(fail)
-        .finally(() => inFlight.delete(settled));
-      inFlight.add(settled);
-    }
-    if (--this.serversToSend === 0) this.watcher.onSent();
-    await Promise.all(inFlight);
-  }
-
-  private async request(endpoint: Endpoint, part: Part, body: Uint8Array): Promise<void> {
-    const { link, call, signal } = this.round;
-    const { wire } = endpoint;
-    const { route, modulus } = part;
-    const count = part.outputs.length;
-    endpoint.shortestShareBits = Math.min(endpoint.shortestShareBits, ...shareBitsOf(part));
-    const fetchResults = async () => {
-      const answer = await this.round.post(endpoint, {
-        url: wire.urlOf(endpoint.url, route),
-        mediaType: wire.mediaType,
-        body,
-        answerBytes: count * wire.numberBytes(bitLength(modulus)),
-        statistics: call.statistics,
-      });
-      return call.run('checkingMs', wire.decode(route, answer)).catch(() => {
-        throwIfAborted(call.signal);
-        throw badResponse(endpoint, 'sent a malformed answer');
-      });
-    };
-
-    const { intercept, allowZero, endpoints } = link;
-    const view = () => viewOf(endpoints.indexOf(endpoint), part);
-    const given = await (intercept ? intercept(view(), fetchResults) : fetchResults());
-    if (given?.length !== count) throw badResponse(endpoint, 'sent the wrong number of results');
-    // A copy has no holes for `every` to skip, and cannot change once it is checked.
-    const results = Array.from({ length: count }, (_, index) => given[index]);
-    const least = allowZero ? 0n : 1n;
-    if (!results.every((z) => typeof z === 'bigint' && z >= least && z < modulus)) {
-      throw badResponse(endpoint, 'sent a result that is out of range');
-    }
-    this.answers.set(part, results);
-    this.doneWork += part.work;
-    if (!signal.aborted) this.watcher.onProgress(this.doneWork / this.totalWork);
-  }
-}
-
-function shareBitsOf({ modulus, exponents }: Part): number[] {
-  const lengths = [bitLength(modulus), ...exponents.map(({ bits }) => bits)];
-  return lengths.filter((bits) => bits >= LEAST_SHARE_BITS);
-}
-
-/** What `intercept` is shown. */
-function viewOf(server: number, { route, modulus, outputs, ...part }: Part): ServerRequest {
-  const [bases, exponents] = [part.bases, part.exponents].map((all) =>
-    all.map(({ value }) => value),
-  );
-  const terms = route === 'evaluate' && { outputs: outputs.map((own) => [...own]) };
-  return { server, route, modulus, bases, exponents, ...terms };
+  await Promise.all(endpoints.flatMap(sendersFor));
+  return results;
 }
 
 /** However the job was cut, its parts must cover it: a missing result would go unchecked. */

@@ -6,7 +6,8 @@ import type { Steps } from '../core/steps.js';
 import type { Limits, Route } from '../core/types.js';
 import type { Endpoint } from './endpoint.js';
 import type { Section } from './routes.js';
-import type { Request } from './wire/wire.js';
+import { baseBits, type Request } from './wire/wire.js';
+import { LANES, powersIn, SHARED_TERM } from './work.js';
 
 /** Small requests keep progress moving, cost little to resend, and encode within one slice. */
 const TARGET_SECONDS = 1;
@@ -15,22 +16,10 @@ const TARGET_ITEMS = 4096;
 const ENVELOPE_BYTES = 64;
 /** The most that a term's two indexes and the headers of its lists take, where they are written. */
 const TERM_BYTES = 10;
-/** A server computes this many powers side by side. */
-const LANES = 8;
-
-/** Roughly what a term costs a server on each route, against one in a batch. */
-const RELATIVE_COST: Record<Route, number> = {
-  batch: 1,
-  product: 1 / 6,
-  'fixed-base': 1 / 8,
-  evaluate: 1 / 2,
-};
 
 export interface Part extends Request {
   /** For each output, the job's result of which it is a factor. */
   readonly results: readonly number[];
-  /** What it is likely to cost the server, in 3072-bit powers. */
-  readonly work: number;
 }
 
 /** A part has at least one term: if that is still too much, the server's refusal names the limit. */
@@ -40,12 +29,13 @@ export function* partsOf(
   limits: Limits,
   endpoint: Endpoint,
 ): Steps<Part[]> {
-  const { wire, uplink } = endpoint;
+  const { wire, queue } = endpoint;
   const modulusBits = bitLength(modulus);
   const residueBytes = wire.numberBytes(modulusBits);
-  const work = termWork(modulusBits, boundOver(terms));
+  // The server's limit on work rounds sizes up.
+  const work = powersIn(modulusBits + 512, boundOver(terms) + 128);
   const size = evenSize(terms.length, mostTerms(route, work, limits, endpoint));
-  const mostBytes = Math.min(limits.bodyBytes, uplink.requestBytes);
+  const mostBytes = Math.min(limits.bodyBytes, queue.requestBytes);
   const isIndexed = route === 'evaluate';
 
   const parts: Part[] = [];
@@ -58,10 +48,10 @@ export function* partsOf(
     for (let bytes = ENVELOPE_BYTES + residueBytes; next < terms.length; next++) {
       const { base, exponent, result } = terms[next];
       if (isIndexed) bytes += TERM_BYTES;
-      if (!bases.has(base)) bytes += residueBytes;
+      if (!bases.has(base)) bytes += wire.numberBytes(baseBits(base, modulusBits));
       if (!exponents.has(exponent)) bytes += wire.numberBytes(exponent.bits);
       const answerBytes = (outputs.length + 1) * residueBytes;
-      const fits = next - first < size && bytes <= mostBytes && answerBytes <= uplink.requestBytes;
+      const fits = next - first < size && bytes <= mostBytes && answerBytes <= queue.requestBytes;
       if (!fits && next > first) break;
       const joinsLast =
         (isIndexed || route === 'product') && results[results.length - 1] === result;
@@ -76,16 +66,9 @@ export function* partsOf(
       exponents: exponents.operands,
       outputs,
       results,
-      work: (next - first) * work * RELATIVE_COST[route],
     });
   }
   return parts;
-}
-
-/** One term, in 3072-bit powers, as the server's work limit counts it: sizes round up. */
-function termWork(modulusBits: number, exponentBits: number): number {
-  const size = (modulusBits + 512) / 3072;
-  return (size * size * (exponentBits + 128)) / 3072;
 }
 
 /**
@@ -97,7 +80,7 @@ function mostTerms(route: Route, work: number, limits: Limits, { timeoutMs }: En
   const wanted =
     route === 'evaluate'
       ? timeoutMs / 2000 / seconds
-      : Math.max(TARGET_SECONDS / (seconds * RELATIVE_COST[route]), LANES);
+      : Math.max(TARGET_SECONDS / (route === 'batch' ? seconds : seconds * SHARED_TERM), LANES);
   const most = Math.min(wanted, limits.items, limits.workSeconds / 2 / seconds, TARGET_ITEMS);
   return Math.max(Math.floor(most), 1);
 }

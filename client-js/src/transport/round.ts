@@ -1,126 +1,119 @@
 import { throwIfAborted, unlessAborted } from '../core/abort.js';
 import type { Calculator } from '../core/calculator.js';
+import { TwinexpError } from '../core/errors.js';
 import type { Steps } from '../core/steps.js';
-import type { Intercept, Statistics } from '../core/types.js';
-import { type Deadline, OutOfPatience, type Waiting } from './deadline.js';
+import type { Statistics } from '../core/types.js';
 import type { Endpoint } from './endpoint.js';
 import type { HttpRequest } from './http/attempt.js';
-import { send } from './http/resend.js';
-import { knownInfo, type Offer, offersOf } from './info.js';
-
-/** The servers of one round. */
-export interface Link {
-  /** A question goes to the endpoint at its own index, and never to another. */
-  readonly endpoints: readonly Endpoint[];
-  readonly intercept?: Intercept | undefined;
-  /** Lets 0 pass as a result. The checks are unsound with it, since 0 meets their equations. */
-  readonly allowZero?: boolean;
-  /** Whether another server could take the place of one of these. */
-  readonly hasSpare?: boolean;
-}
+import { isUnavailable, send, sendOnce, type Urgency } from './http/send.js';
 
 /** What a round needs of the call that it belongs to. */
 export interface Caller {
   readonly signal: AbortSignal | undefined;
   readonly statistics: Statistics;
-  readonly deadline: Deadline;
   readonly calculator: Calculator;
-  run<T>(phase: 'blindingMs' | 'checkingMs', steps: Steps<T>): Promise<T>;
+  run<T>(phase: 'blindingMs' | 'checkingMs', steps: Steps<T>, signal?: AbortSignal): Promise<T>;
 }
 
-/** What the servers offer. It costs a request only where that is not known yet. */
-export function readOffers(link: Link, call: Caller): Promise<Offer[]> {
-  const round = new Round(link, call);
-  return round.run(() => round.offers());
-}
-
-/** One wait for the servers. Whatever ends it cancels all of its requests. */
-export class Round implements Waiting {
-  readonly link: Link;
+/**
+ * The requests of one call to one set of servers. The first failure stops the round, and cancels
+ * them all. What follows a failure is not decided here.
+ */
+export class Round {
+  /** A question goes to the endpoint at its own index, and never to another. */
+  readonly endpoints: readonly Endpoint[];
   readonly call: Caller;
-  readonly hasSpare: boolean;
-  /** Ends the round with this error. */
-  fail: (error: unknown) => void = () => {};
+  readonly urgency: Urgency;
+  /** What stopped it, with the servers that were then failing with no HTTP status. */
+  failure: { readonly error: TwinexpError; readonly silent: readonly string[] } | undefined;
   private readonly controller = new AbortController();
-  /** The servers that have not done their part, and the requests that are with them. */
-  private readonly awaited = new Set<Endpoint>();
+  /** One entry for each request that is queued or in flight. */
   private readonly unanswered = new Set<{ readonly endpoint: Endpoint }>();
+  /** Each server's last attempt from before the present wait. */
+  private earlierAttempts: readonly Endpoint['lastAttempt'][];
 
-  constructor(link: Link, call: Caller) {
-    this.link = link;
+  constructor(endpoints: readonly Endpoint[], call: Caller, urgency: Urgency) {
+    this.endpoints = endpoints;
     this.call = call;
-    this.hasSpare = link.hasSpare === true;
+    this.urgency = urgency;
+    this.earlierAttempts = endpoints.map(({ lastAttempt }) => lastAttempt);
   }
 
-  /** Aborts when the round ends. */
+  /** Aborts when the round stops. */
   get signal(): AbortSignal {
     return this.controller.signal;
   }
 
-  /** Ends with the work, or with the first failure, an abort or the deadline. */
-  async run<T>(work: () => Promise<T>): Promise<T> {
-    const { deadline, signal } = this.call;
-    throwIfAborted(signal);
-    const stopWatching = deadline.watch(this);
+  /** The servers that owe the round an answer. */
+  get awaited(): Endpoint[] {
+    const owing = [...this.unanswered].map(({ endpoint }) => endpoint);
+    return this.endpoints.filter((endpoint) => owing.includes(endpoint));
+  }
+
+  /** Gives the work's result, or nothing if the round stops first. An abort or a hook's error throws. */
+  async wait<T>(work: () => Promise<T>): Promise<T | undefined> {
+    throwIfAborted(this.call.signal);
+    if (this.signal.aborted) return undefined;
+    this.earlierAttempts = this.endpoints.map(({ lastAttempt }) => lastAttempt);
     try {
-      const ended = new Promise<T>((resolve, reject) => {
-        this.fail = reject;
-        work().then(resolve, reject);
-      });
-      return await unlessAborted(ended, signal);
+      return await unlessAborted(unlessAborted(work(), this.signal), this.call.signal);
     } catch (error) {
-      // The limits may have changed, or another server may stand at that URL now.
-      const isFailure = !signal?.aborted && !(error instanceof OutOfPatience);
-      if (isFailure) for (const { description } of this.link.endpoints) description.forget();
-      throw error;
-    } finally {
-      stopWatching();
-      this.controller.abort();
+      throwIfAborted(this.call.signal);
+      if (!this.signal.aborted) throw error;
+      return undefined;
     }
   }
 
-  /** Gives each server its part of the work. */
-  withEach<T>(task: (endpoint: Endpoint, server: number) => Promise<T>): Promise<T[]> {
-    const tasks = this.link.endpoints.map((endpoint, server) => {
-      this.awaited.add(endpoint);
-      return task(endpoint, server).finally(() => this.awaited.delete(endpoint));
-    });
-    return Promise.all(tasks);
-  }
-
-  async offers(): Promise<Offer[]> {
-    const infos = await this.withEach((endpoint) =>
-      this.waitFor(endpoint, knownInfo(endpoint, this.signal)),
-    );
-    return offersOf(this.link.endpoints, infos);
-  }
-
-  /** Sends when the link has room. If the server went away meanwhile, it gives up at once. */
-  post(endpoint: Endpoint, request: Omit<HttpRequest, 'signal'>): Promise<Uint8Array> {
-    const { url, lastOutage, uplink } = endpoint;
-    const { signal } = this;
-    const bytes = Math.max(request.body?.length ?? 0, request.answerBytes ?? 0);
-    return uplink.carry(url, bytes, signal, () => {
-      if (endpoint.lastOutage !== lastOutage) throw endpoint.lastOutage;
-      return this.waitFor(endpoint, send(endpoint, { ...request, signal }));
-    });
-  }
-
-  /** While all of several are busy the link may be at fault, so nobody lags. */
-  laggards(): string[] {
-    const { length } = this.link.endpoints;
-    if (length > 1 && this.awaited.size === length) return [];
-    return [...new Set([...this.unanswered].map(({ endpoint }) => endpoint.url))];
-  }
-
-  ownDelay(): string {
-    const held = this.link.endpoints.find(({ headers }) => headers.waiting > 0);
-    return held ? `The headers function of ${held.url} had not answered.` : '';
-  }
-
-  private waitFor<T>(endpoint: Endpoint, answer: Promise<T>): Promise<T> {
+  /** Waits for one answer of a server. If it fails by the server's fault, the round stops. */
+  async expect<T>(
+    endpoint: Endpoint,
+    answer: Promise<T>,
+    isServersFault: (error: TwinexpError) => boolean = () => true,
+  ): Promise<T> {
     const request = { endpoint };
     this.unanswered.add(request);
-    return answer.finally(() => this.unanswered.delete(request));
+    try {
+      return await answer;
+    } catch (error) {
+      if (error instanceof TwinexpError && isServersFault(error))
+        this.stop(error, endpoint.lastAttempt?.end === 'time-out');
+      throw error;
+    } finally {
+      this.unanswered.delete(request);
+    }
+  }
+
+  /**
+   * Sends a request when its turn comes. If the server has failed another meanwhile, the queue must
+   * not take a time-out for each: this one fails too, or gets one attempt if failing is quick.
+   */
+  post(endpoint: Endpoint, request: HttpRequest): Promise<Uint8Array> {
+    const { lastOutage, queue } = endpoint;
+    const bytes = Math.max(request.body?.length ?? 0, request.answerBytes ?? 0);
+    return queue.run(bytes, this.signal, async () => {
+      if (endpoint.lastOutage !== lastOutage) {
+        if (endpoint.lastAttempt?.end === 'time-out') throw endpoint.lastOutage;
+        return sendOnce(endpoint, request, this.signal);
+      }
+      return send(endpoint, request, this.signal, this.urgency).catch((error) => {
+        if (error instanceof TwinexpError && isUnavailable(error)) endpoint.lastOutage = error;
+        throw error;
+      });
+    });
+  }
+
+  /** Only the first stop counts. After a long wait, a server that has said nothing is silent too. */
+  stop(error?: TwinexpError, isAfterLongWait = false): void {
+    if (this.signal.aborted) return;
+    const { awaited, earlierAttempts } = this;
+    const isSilent = (endpoint: Endpoint, index: number) =>
+      endpoint.lastAttempt === earlierAttempts[index]
+        ? isAfterLongWait && awaited.includes(endpoint)
+        : endpoint.lastAttempt?.end !== 'status';
+    this.failure = error && {
+      error,
+      silent: this.endpoints.filter(isSilent).map(({ url }) => url),
+    };
+    this.controller.abort();
   }
 }

@@ -1,61 +1,45 @@
-// Picks the routes on which a job travels, from its shape and from what the server offers.
+// Picks the routes on which a job travels, from its shape alone.
 
-import { UnusableServer } from '../core/errors.js';
 import { identityOf, type Job, type Term } from '../core/job.js';
 import { groupSteps, mapSteps, type Steps } from '../core/steps.js';
 import type { Route } from '../core/types.js';
-import type { Endpoint } from './endpoint.js';
-import type { Offer } from './info.js';
+import type { Wire } from './wire/wire.js';
 
-/** A term, and the place of its product in the job. */
-export interface Placed extends Term {
+export const ROUTES: readonly Route[] = ['batch', 'product', 'fixed-base', 'evaluate'];
+
+/** A term, its route, and the place of its product in the job. */
+interface RoutedTerm extends Term {
+  readonly route: Route;
   readonly result: number;
 }
 
 /** Terms that can share a request, in the order of their results. */
 export interface Section {
   readonly route: Route;
-  readonly terms: readonly Placed[];
-}
-
-/** Every server takes lists and grids. Formulas need a route that older ones lack. */
-export function canCarry({ kind }: Job, { routes }: Offer): boolean {
-  return kind !== 'formulas' || routes.includes('evaluate');
-}
-
-export function lacksRoute({ url }: Endpoint): UnusableServer {
-  const message = `${url} does not offer /api/v1/evaluate. Its operator must upgrade it.`;
-  return new UnusableServer('INVALID_CONFIG', message, { server: url });
+  readonly terms: readonly RoutedTerm[];
 }
 
 /**
- * A list keeps to the routes for lists, since a server computes a batch in constant time. A grid
- * takes one request as formulas, but an `intercept` need not know that route.
+ * Formulas travel whole, since `evaluate` sends each operand once. Of a list, the single powers go
+ * in one batch or with their fixed base, and each product goes by itself.
  */
-export function* sectionsOf(
-  job: Job,
-  { routes }: Offer,
-  { wire }: Endpoint,
-  isIntercepted: boolean,
-): Steps<Section[]> {
-  const terms: Placed[] = [];
-  for (const [result, product] of job.products.entries()) {
-    yield* mapSteps(product, ({ base, exponent }) => terms.push({ base, exponent, result }));
+export function* sectionsOf({ products, powers }: Job, wire: Wire): Steps<Section[]> {
+  const terms: RoutedTerm[] = [];
+  for (const [result, product] of products.entries()) {
+    const routeOf = ({ base }: Term): Route => {
+      if (powers === undefined) return 'evaluate';
+      if (result >= powers) return 'product';
+      return base.fixed ? 'fixed-base' : 'batch';
+    };
+    yield* mapSteps(product, (term) => terms.push({ ...term, route: routeOf(term), result }));
   }
-  const prefersFormulas = job.kind === 'grid' && !isIntercepted && routes.includes('evaluate');
-  if (job.kind === 'formulas' || prefersFormulas) return [{ route: 'evaluate', terms }];
 
-  const routeOf = ({ base, result }: Placed): Route => {
-    if (result >= job.items) return 'product';
-    return base.fixed ? 'fixed-base' : 'batch';
-  };
-  const sections = yield* groupSteps(terms, (term) => {
-    const route = routeOf(term);
-    if (route === 'batch') return route;
-    return route === 'product' ? term.result : identityOf(term.base);
+  const sections = yield* groupSteps(terms, ({ route, result, base }) => {
+    if (route === 'product') return result;
+    return route === 'fixed-base' ? identityOf(base) : route;
   });
   return [...sections.values()].map((own) => ({
-    route: wire.hasOneRoute ? 'batch' : routeOf(own[0]),
+    route: wire.hasOneRoute ? 'batch' : own[0].route,
     terms: own,
   }));
 }

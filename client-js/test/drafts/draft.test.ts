@@ -8,7 +8,7 @@ import { expectAlike, viewsOf } from '../support/enumeration.js';
 import { executors, withExecutor } from '../support/executors.js';
 import { draftsAsOracle } from '../support/formulas.js';
 import { safeGroup, twoPrimeGroup } from '../support/groups.js';
-import { type Mock, problem, withMocks } from '../support/mock.js';
+import { type Mock, withMocks } from '../support/mock.js';
 import { checks, failure, power, range } from '../support/oracle.js';
 import { statisticsOf } from '../support/spies.js';
 
@@ -56,8 +56,8 @@ describe('a draft is spent', () => {
   test('even if its completion fails or is aborted', async () => {
     const { client, first } = await withMocks();
     const drafts = [await client.draft(x.pow(2n)), await client.draft(x.pow(2n))];
-    first.respond = (response) => problem(response, 400);
-    expect((await failure(drafts[0].complete([[x, 3n]]))).code).toBe('REJECTED');
+    first.lie();
+    expect((await failure(drafts[0].complete([[x, 3n]]))).code).toBe('CHECK_FAILED');
     const leaving = new AbortController();
     const completion = drafts[1].complete([[x, 3n]], { signal: leaving.signal });
     leaving.abort('left');
@@ -207,12 +207,15 @@ describe.each(checks)('with check %o', (check) => {
 test.each(['verify', { challenges: 1 }] as const)(
   'a lie is caught in either phase: %o',
   async (check) => {
-    const { client, second } = await withMocks();
+    const { client, newClient, second } = await withMocks();
     const x = later();
     const tree = [visible(3n).pow(nonce()), x.pow(2n)];
     const draft = await client.draft(tree, { check });
     second.alter = (results, { bases }) => (`${bases}` === `${h}` ? results : results.with(0, 2n));
-    for (const call of [() => draft.complete([[x, 3n]]), () => client.draft(tree, { check })]) {
+    for (const call of [
+      () => draft.complete([[x, 3n]]),
+      () => newClient().draft(tree, { check }),
+    ]) {
       expect(await failure(call())).toMatchObject({ code: 'CHECK_FAILED', server: second.url });
     }
   },

@@ -3,20 +3,17 @@
 import { describe, expect, test, vi } from 'vitest';
 import {
   type Client,
-  getServerInfo,
   type ServerRequest,
   type Statistics,
   secret,
   visible,
 } from '../../src/index.js';
-import { combinations } from '../support/combinations.js';
 import { expectValues, hardFormulas } from '../support/formulas.js';
 import { safeGroup } from '../support/groups.js';
 import { traceOf } from '../support/kernel-spy.js';
 import { problem, withMocks } from '../support/mock.js';
-import { call, failure, oracle, range } from '../support/oracle.js';
+import { failure, range } from '../support/oracle.js';
 
-const { p } = safeGroup;
 const formulas = hardFormulas(safeGroup);
 const tree = formulas.map(({ formula }) => formula);
 type Hooks = { signal?: AbortSignal; onStatistics?: (statistics: Statistics) => void };
@@ -103,7 +100,7 @@ test.each([
   { lie: 'zeros', alter: (results: bigint[]) => results.map(() => 0n) },
   { lie: 'no right side', alter: (results: bigint[]) => results.slice(0, -1) },
 ])('an answer with $lie is a bad response', async ({ alter }) => {
-  const { client, first } = await withMocks({ fallback: 'local' });
+  const { client, first } = await withMocks();
   first.alter = alter;
   expect(await failure(client.evaluate(tree))).toMatchObject({
     code: 'BAD_RESPONSE',
@@ -126,31 +123,4 @@ test('intercept sees what the server reads, and its answer is checked', async ()
     second.url,
     [{ server: 1, ...read }],
   ]);
-});
-
-describe('with a server that lacks the route', () => {
-  test.each([undefined, 'evaluate', ['batch']])(
-    'evaluate names it, and sends nothing: %o',
-    async (routes) => {
-      const { client, first, second } = await withMocks({ fallback: 'local' });
-      second.info!.routes = routes;
-      const error = await failure(client.evaluate(tree));
-      expect([error.code, error.server]).toEqual(['INVALID_CONFIG', second.url]);
-      expect(error.message).toContain(`${second.url} does not offer /api/v1/evaluate`);
-      expect([...first.received, ...second.received]).toEqual([]);
-      expect((await getServerInfo(second.url)).routes).toEqual(['batch', 'product', 'fixed-base']);
-    },
-  );
-
-  test('every other method works, with stored masks too', async () => {
-    const { client, mocks } = await withMocks();
-    for (const mock of mocks) mock.beOlder();
-    await client.prepare({ masks: 4 });
-    const [bases, exponents] = [range(2, 3), range(2, -7)];
-    for (const { route, secret, check } of combinations) {
-      expect(await call(client, route, bases, exponents, { secret, check })).toEqual(
-        oracle({ route, modulus: p, bases, exponents }),
-      );
-    }
-  });
 });

@@ -31,12 +31,11 @@ function seenBy(mock: Mock) {
 
 test('prepare reads the descriptions, and sends an empty request to each route', async () => {
   const { client, first, second } = await withMocks();
-  second.beOlder();
   expect(await client.prepare()).toBeUndefined();
-  expect([first, second].map(({ received }) => received.map(({ route }) => route).sort())).toEqual([
-    ['batch', 'evaluate', 'fixed-base', 'product'],
-    ['batch', 'fixed-base', 'product'],
-  ]);
+  for (const { received } of [first, second]) {
+    const routes = received.map(({ route }) => route).sort();
+    expect(routes).toEqual(['batch', 'evaluate', 'fixed-base', 'product']);
+  }
   await client.batchExp([3n], [2n], { secret: 'exponent' });
   expect([first.infoRequests, second.infoRequests]).toEqual([1, 1]);
 });
@@ -117,11 +116,10 @@ test.each(checks)('evaluate verifies its masks before any base is sent: %o', asy
 });
 
 test('masks that fail their check do not enter the store', async () => {
-  const { client, first, second } = await withMocks();
+  const { client, first, second } = await withMocks({ shares: 2 }, 3);
   second.alter = (results) => results.map(() => 1n);
   const error = await failure(client.prepare({ masks: 1 }));
   expect([error.code, error.server, seenBy(first).made]).toEqual(['CHECK_FAILED', second.url, 1]);
-  second.alter = (results) => results;
   expect([await client.evaluate(square()), seenBy(first).made]).toEqual([9n, 1]);
 });
 

@@ -102,13 +102,6 @@ describe.each([...withSecrets, { name: 'public powers', ask: publicBatch }])('$n
     mock.respond = () => controller.abort('enough');
     expect(await failure(ask(client, exponents, { signal: controller.signal }))).toBe('enough');
   });
-
-  test('are right with an older server, which gets the public work alone', async () => {
-    const { client, mock } = await withMock();
-    mock.beOlder();
-    expect(await ask(client, exponents)).toEqual(expected);
-    expect(mock.received.map(({ route }) => route)).toEqual(ask === publicBatch ? ['batch'] : []);
-  });
 });
 
 describe.each(withSecrets)('$name', ({ ask }) => {
@@ -123,9 +116,9 @@ describe.each(withSecrets)('$name', ({ ask }) => {
   });
 
   test("are verified under check: 'none' too, also where no digit needs the bent entry", async () => {
-    const { client, mock } = await withMock();
-    mock.alter = (results) => results.with(0, 2n);
     for (const ys of lists) {
+      const { client, mock } = await withMock();
+      mock.alter = (results) => results.with(0, 2n);
       expect((await failure(ask(client, ys, { check: 'none' }))).code).toBe('CHECK_FAILED');
     }
   });

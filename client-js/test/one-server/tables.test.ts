@@ -9,24 +9,24 @@ import { type Random, secureRandom } from '../../src/core/random.js';
 import { runAtOnce } from '../../src/core/steps.js';
 import { structureOf } from '../../src/groups/validation.js';
 import type { Secret } from '../../src/index.js';
-import { computeMasks, exposedBases, maskGroupOf } from '../../src/protocols/masks.js';
+import { exposedBases, maskGroupOf } from '../../src/protocols/masks.js';
 import type { Digits } from '../../src/protocols/tables.js';
 import { anyBase, anyExponent } from '../support/combinations.js';
 import { expectAlike } from '../support/enumeration.js';
 import { safeGroup, twoPrimeGroup } from '../support/groups.js';
 import { bits, power, range, routes } from '../support/oracle.js';
-import { answer, listJob, outcomeOf, toolsFor, viewOf } from '../support/plans.js';
+import { answer, listJob, masksFor, outcomeOf, toolsFor, viewOf } from '../support/plans.js';
 import { distribution } from '../support/randomness.js';
 
 /** The server helps with all of the job. Without `digits` it sees the exponents. */
 function plannerFor(job: Job, p: bigint, digits: Digits | undefined, weights?: bigint) {
   const count = exposedBases(job.products).length;
   const maskGroup = count > 0 ? maskGroupOf(runAtOnce(structureOf({ p }))) : undefined;
-  const help = { job, rest: job.products.map(() => []), digits, isVerified: true, maskGroup };
+  const help = { sent: job, kept: job.products.map(() => []), digits, isVerified: true, maskGroup };
   return (random: Random) => {
     const tools = toolsFor(p, random, weights);
     return runAtOnce(
-      planHelped(help, maskGroup ? runAtOnce(computeMasks(count, maskGroup, tools)) : [], tools),
+      planHelped(help, maskGroup ? masksFor(count, maskGroup, p, tools.random) : [], tools),
     );
   };
 }

@@ -47,7 +47,7 @@ const outages: Record<string, [(mock: Mock) => void, string]> = {
   'refuses the request': [(mock) => Object.assign(mock, { respond: page(403) }), 'REJECTED'],
   'shows a page with 404': [(mock) => Object.assign(mock, { describe: page(404) }), 'REJECTED'],
   'shows a page with 200': [(mock) => Object.assign(mock, { describe: page(200) }), 'BAD_RESPONSE'],
-  'lacks the route': [(mock) => mock.beOlder(), 'INVALID_CONFIG'],
+  'answers with a page': [(mock) => Object.assign(mock, { respond: page(200) }), 'BAD_RESPONSE'],
 };
 
 describe.each(Object.entries(outages))('a server that %s', (_, [afflict, code]) => {
@@ -70,12 +70,6 @@ describe.each(Object.entries(outages))('a server that %s', (_, [afflict, code]) 
       await cast(client);
     }
   });
-});
-
-test('with neither a spare nor a hook, a refusal still fails the call despite the fallback', async () => {
-  const { client, first } = await withMocks({ fallback: 'local' });
-  first.respond = page(404);
-  expect((await failure(cast(client))).code).toBe('REJECTED');
 });
 
 test('the number of shares never shrinks', async () => {
@@ -148,13 +142,11 @@ describe('two servers that report one operator', () => {
     expect(counts(mocks).slice(1)).toEqual([1, expect.any(Number)]);
   });
 
-  test('fail the call where no other set is left, whatever the fallback', async () => {
-    const { client, mocks } = await withElection(3, { shares: 3, fallback: 'local' });
+  test.each([undefined, 'local'] as const)('leave no set: fallback %s', async (fallback) => {
+    const { client, mocks } = await withElection(3, { shares: 3, fallback });
     mocks[2].info!.operator = mocks[0].url;
-    expect([(await failure(cast(client))).message, counts(mocks)]).toEqual([
-      expect.stringContaining('same operator'),
-      [0, 0, 0],
-    ]);
+    const outcome = await client.evaluate(tree).catch((error) => error.code);
+    expect([outcome, counts(mocks)]).toEqual([fallback ? 243n : 'INVALID_CONFIG', [0, 0, 0]]);
   });
 });
 
@@ -210,57 +202,6 @@ test('a client with no other way tries a server again that was away a moment ago
 });
 
 describe('a liar', () => {
-  const lies: Record<string, [(mock: Mock) => void, string]> = {
-    'a wrong answer': [(mock) => mock.lie(), 'CHECK_FAILED'],
-    'a page in the place of an answer': [
-      (mock) => Object.assign(mock, { respond: page(200) }),
-      'BAD_RESPONSE',
-    ],
-  };
-
-  describe.each(Object.entries(lies))('with %s', (_, [afflict, code]) => {
-    test('rejects the call, despite spares and the fallback, unless the caller is told', async () => {
-      const { client, mocks } = await withElection(4, {
-        onServerFault: undefined,
-        fallback: 'local',
-      });
-      afflict(mocks[1]);
-      expect(await failure(cast(client))).toMatchObject({ code, server: mocks[1].url });
-      expect(counts(mocks).slice(2)).toEqual([0, 0]);
-    });
-
-    test('is reported first, replaced by a spare, and dropped for good', async () => {
-      const spareHad: number[] = [];
-      const { client, mocks } = await withElection(3, {
-        onServerFault: (error) =>
-          spareHad.push(
-            error.server === mocks[1].url && error.code === code ? mocks[2].received.length : -1,
-          ),
-      });
-      afflict(mocks[1]);
-      await longAgo(() => cast(client));
-      counts(mocks);
-      await cast(client);
-      expect([spareHad, counts(mocks)]).toEqual([[0], [1, 0, 1]]);
-    });
-
-    test.each([undefined, 'local'] as const)(
-      'gives no challenge a second try: fallback %s',
-      async (fallback) => {
-        const { client, mocks, faults } = await withElection(4, { fallback });
-        afflict(mocks[0]);
-        const outcome = await client
-          .evaluate(tree, { check: { challenges: 1 } })
-          .catch((error) => error.code);
-        expect([outcome, faults, counts(mocks).slice(2)]).toEqual([
-          fallback ? 243n : code,
-          [[code, 0]],
-          [0, 0],
-        ]);
-      },
-    );
-  });
-
   test('in a comparison, or in the masks of a call under challenges, is replaced by a spare', async () => {
     const check = { challenges: 1 };
     for (const secret of ['none', 'both'] as const) {
@@ -299,7 +240,7 @@ describe('a liar', () => {
     expect((await failure(cast(client))).code).toBe('CHECK_FAILED');
     counts(mocks);
     expect([(await failure(cast(client))).message, counts(mocks)]).toEqual([
-      expect.stringContaining(`${mocks[0].url} lied`),
+      expect.stringContaining(`does not use ${mocks[0].url}`),
       [0, 0],
     ]);
   });

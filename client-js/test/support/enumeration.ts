@@ -7,14 +7,13 @@ import {
   type ClientOptions,
   createClient,
   type ServerRequest,
-  TwinexpError,
 } from '../../src/index.js';
 import { oracle } from './oracle.js';
 import { distance, Odometer } from './randomness.js';
 
 export interface World extends Omit<ClientOptions, 'servers'> {
   count: number;
-  /** Whether the first server is gone as soon as its round has been sent. */
+  /** Whether the first server fails, with a malformed answer, once its round has been sent. */
   losesFirst?: boolean;
 }
 
@@ -24,8 +23,7 @@ export async function viewsOf(
   coalitions: number[][],
   use: (client: Client) => Promise<unknown>,
 ) {
-  const routes = ['evaluate'];
-  vi.stubGlobal('fetch', async ({ url }: Request) => Response.json({ operator: url, routes }));
+  vi.stubGlobal('fetch', async ({ url }: Request) => Response.json({ operator: url }));
   const servers = Array.from({ length: count }, (_, index) => `http://127.0.0.1:${index + 1}`);
   const views = coalitions.map(() => new Map<string, number>());
   const odometer = new Odometer();
@@ -37,7 +35,7 @@ export async function viewsOf(
       seen[server].push([route, bases, exponents, outputs].join(' '));
       if (losesFirst && server === 0) {
         while (seen.flat().length < options.shares!) await new Promise(setImmediate);
-        throw new TwinexpError('UNREACHABLE', 'It is gone.', { server: servers[0] });
+        return [];
       }
       return oracle(request);
     }

@@ -54,7 +54,6 @@ export class Mock {
       return;
     }
     const route = request.url!.split('/').findLast(Boolean) as Route | 'modexp';
-    if (route === 'evaluate' && !this.info?.routes) return problem(response, 404);
     const job = route === 'modexp' ? readModexps(body) : readCbor(route, body);
     const received = { ...job, body, headers: request.headers };
     this.received.push(received);
@@ -86,11 +85,6 @@ export class Mock {
     this.server.closeAllConnections();
     this.server.on('connection', (socket) => setTimeout(() => socket.destroy()));
     this.server.removeAllListeners('request');
-  }
-
-  /** Makes it a server from before the route `evaluate`, which lists no routes. */
-  beOlder() {
-    delete this.info!.routes;
   }
 
   limit(limits: Partial<Limits>) {

@@ -1,15 +1,21 @@
 // Protocols with no network, on the oracle's arithmetic: quick enough to run through all randomness.
 
 import { expect } from 'vitest';
-import { masksNeeded, planShared } from '../../src/checks/shared-round.js';
+import { planShared } from '../../src/checks/shared-round.js';
 import type { Calculator } from '../../src/core/calculator.js';
-import type { Job, Product } from '../../src/core/job.js';
+import { isList, type Job, type Product, someTerm } from '../../src/core/job.js';
 import type { Random } from '../../src/core/random.js';
 import { mapSteps, runAtOnce } from '../../src/core/steps.js';
 import { batchList, fixedBaseList, productList } from '../../src/formulas/lists.js';
 import { structureOf, WEIGHT_BITS } from '../../src/groups/validation.js';
 import { type Check, type Group, type Secret, TwinexpError } from '../../src/index.js';
-import { computeMasks, maskGroupOf } from '../../src/protocols/masks.js';
+import {
+  drawMasks,
+  exposedBases,
+  type MaskGroup,
+  maskGroupOf,
+  pairUp,
+} from '../../src/protocols/masks.js';
 import type { Plan, Question } from '../../src/protocols/plan.js';
 import { shortestSplit } from '../../src/protocols/splits.js';
 import { power, type Route } from './oracle.js';
@@ -50,6 +56,16 @@ export function listJob(
   return runAtOnce(list.jobFor({ p, secret, bits, isLenient: false }));
 }
 
+export function masksFor(count: number, group: MaskGroup, p: bigint, random: Random) {
+  const { logarithms, job } = runAtOnce(drawMasks(count, group, random));
+  return runAtOnce(
+    pairUp(
+      logarithms,
+      job.products.map((terms) => resultOf(terms, p)),
+    ),
+  );
+}
+
 /** Plans a job as a client of several servers does, with masks that it has made itself. */
 export function sharedPlanner(
   job: Job,
@@ -58,10 +74,12 @@ export function sharedPlanner(
   { shares = 2, weights = 2n } = {},
 ) {
   const maskGroup = maskGroupOf(runAtOnce(structureOf(group)));
-  const [rule, count] = [shortestSplit(group), masksNeeded(job)];
+  const rule = shortestSplit(group);
+  const splitsBases = isList(job) && !someTerm(job.products, ({ exponent }) => exponent.secret);
+  const count = splitsBases ? 0 : exposedBases(job.products).length;
   return (random: Random) => {
     const tools = toolsFor(group.p, random, weights);
-    const masks = count > 0 ? runAtOnce(computeMasks(count, maskGroup!, tools)) : [];
+    const masks = count > 0 ? masksFor(count, maskGroup!, group.p, tools.random) : [];
     return runAtOnce(planShared(job, { shares, rule, check, masks, maskGroup }, tools));
   };
 }

@@ -2,7 +2,7 @@
 
 import { vi } from 'vitest';
 import * as randomness from '../../src/core/random.js';
-import * as costs from '../../src/executors/costs.js';
+import * as pick from '../../src/executors/pick.js';
 import type { Hooks, Statistics } from '../../src/index.js';
 import { Price } from '../../src/local/price.js';
 import { traceOf } from './kernel-spy.js';
@@ -27,8 +27,10 @@ export function pretendPrice(milliseconds: number) {
 
 /** Makes a client of one server take all the help that it may, though a small group does not repay it. */
 export function takeAllHelp() {
-  vi.spyOn(costs, 'quickestOf').mockImplementation(function* (ways) {
-    return (yield* ways).at(-1);
+  vi.spyOn(pick, 'pickWay').mockImplementation(async (job, request, { scheme, servers }) => {
+    const { call } = servers;
+    const ways = await call.run('blindingMs', scheme.waysFor(job, request, call.calculator));
+    return { way: ways.at(-1) };
   });
 }
 

@@ -2,11 +2,10 @@
 // because those carry the request, and with it a share.
 
 import { Axios, type AxiosResponse, isAxiosError } from 'axios';
-import { throwIfAborted } from '../../core/abort.js';
+import { throwIfAborted, unlessAborted } from '../../core/abort.js';
 import { TwinexpError } from '../../core/errors.js';
 import type { Statistics } from '../../core/types.js';
 import { badResponse, type Endpoint } from '../endpoint.js';
-import { giveUpAfter } from './timer.js';
 
 /** Room for an error page or a description, on top of the results. */
 const SPARE_BYTES = 65_536;
@@ -20,7 +19,8 @@ const axios = new Axios({
   validateStatus: null,
   withCredentials: false,
   withXSRFToken: false,
-  fetchOptions: { redirect: 'error', referrerPolicy: 'no-referrer' },
+  // Not 'error', which workerd refuses, and under which Node can lose the abort of an answer.
+  fetchOptions: { redirect: 'manual', referrerPolicy: 'no-referrer' },
 });
 
 export interface HttpRequest {
@@ -29,7 +29,6 @@ export interface HttpRequest {
   /** Without a body, it is a GET. */
   readonly body?: Uint8Array;
   readonly answerBytes?: number;
-  readonly signal: AbortSignal | undefined;
   readonly statistics?: Statistics;
 }
 
@@ -40,49 +39,39 @@ export type Outcome = { body: Uint8Array } | { error: TwinexpError; retryAfterMs
 export async function attempt(
   endpoint: Endpoint,
   request: HttpRequest,
-  timeMs: number,
+  signal: AbortSignal,
 ): Promise<Outcome> {
-  const { signal } = request;
-  throwIfAborted(signal);
-  const controller = new AbortController();
-  const abort = () => controller.abort();
-  signal?.addEventListener('abort', abort);
-  let lateness: string | undefined;
-  const cancelTimer = giveUpAfter(timeMs, () => {
-    const subject = endpoint.headers.waiting > 0 ? 'The headers function of ' : '';
-    lateness = `${subject}${endpoint.url} did not answer within ${endpoint.timeoutMs} ms.`;
-    abort();
-  });
   try {
-    const own = { ...request, signal: controller.signal };
-    let response = await transmit(endpoint, own, false);
+    let response = await transmit(endpoint, request, signal, false);
     if (response.status === 401 && endpoint.headers.canRenew)
-      response = await transmit(endpoint, own, true);
+      response = await transmit(endpoint, request, signal, true);
+    endpoint.lastAttempt = { end: 'status' };
     if (response.status === 200) return { body: new Uint8Array(response.data) };
     return { error: refusal(endpoint, response), retryAfterMs: retryAfterMs(response) };
-  } catch (error) {
+  } catch (thrown) {
     throwIfAborted(signal);
-    return { error: failure(endpoint, error, lateness), retryAfterMs: 0 };
-  } finally {
-    cancelTimer();
-    signal?.removeEventListener('abort', abort);
+    const error = failure(endpoint, thrown);
+    if (error.code === 'UNREACHABLE' && error.server)
+      endpoint.lastAttempt = { end: 'no connection' };
+    return { error, retryAfterMs: 0 };
   }
 }
 
 async function transmit(
   endpoint: Endpoint,
-  request: HttpRequest & { signal: AbortSignal },
+  { url, mediaType, body, statistics, answerBytes = 0 }: HttpRequest,
+  signal: AbortSignal,
   refused: boolean,
 ): Promise<AxiosResponse<ArrayBuffer>> {
-  const { url, mediaType, body, signal, statistics, answerBytes = 0 } = request;
   const headers = await endpoint.headers.forRequest(refused, signal);
+  throwIfAborted(signal);
   const method = body ? 'POST' : 'GET';
   const bytesSent = body?.length ?? 0;
   if (statistics) {
     statistics.requests++;
     statistics.bytesSent += bytesSent;
   }
-  const answer = axios.request<ArrayBuffer>({
+  const pending = axios.request<ArrayBuffer>({
     url,
     method,
     headers: { ...headers, accept: mediaType, 'content-type': body ? mediaType : false },
@@ -90,7 +79,9 @@ async function transmit(
     maxContentLength: answerBytes + SPARE_BYTES,
     signal,
   });
-  const status = answer.then((whole) => whole.status).catch(() => undefined);
+  // No time limit may depend on the runtime's own handling of an abort.
+  const answer = unlessAborted(pending, signal);
+  const status = answer.then((whole) => whole.status || undefined).catch(() => undefined);
   // Called apart from the request, so that an error in the hook is not taken for the server's.
   const sent = { server: endpoint.url, method, url, bytesSent, status } as const;
   if (endpoint.onRequest) Promise.resolve(sent).then(endpoint.onRequest);
@@ -99,20 +90,26 @@ async function transmit(
   return response;
 }
 
-function failure(endpoint: Endpoint, error: unknown, lateness: string | undefined): TwinexpError {
+function failure(endpoint: Endpoint, error: unknown): TwinexpError {
   if (error instanceof TwinexpError) return error;
-  if (isAxiosError(error) && error.code === 'ERR_BAD_RESPONSE') {
-    return badResponse(endpoint, 'sent too long an answer');
+  if (!isAxiosError(error) || !error.request) {
+    return new TwinexpError(
+      'UNREACHABLE',
+      'This runtime cannot make requests: it lacks a standard fetch.',
+    );
   }
+  if (error.code === 'ERR_BAD_RESPONSE') return badResponse(endpoint, 'sent too long an answer');
   const server = endpoint.url;
-  const cause = 'it is down or redirects, or TLS, CORS or a page policy blocks it';
-  return new TwinexpError('UNREACHABLE', lateness ?? `${server} cannot be reached: ${cause}.`, {
-    server,
-  });
+  const cause = 'it is down, or TLS, CORS or a page policy blocks it';
+  return new TwinexpError('UNREACHABLE', `${server} cannot be reached: ${cause}.`, { server });
 }
 
 function refusal(endpoint: Endpoint, { status, data }: AxiosResponse<ArrayBuffer>): TwinexpError {
   const server = endpoint.url;
+  // A browser shows a redirect as status 0. It could point at another server, so it is not followed.
+  if (status === 0 || (status >= 300 && status < 400)) {
+    return new TwinexpError('UNREACHABLE', `${server} redirects. List its final URL.`, { server });
+  }
   const code = status >= 500 ? 'UNREACHABLE' : status >= 400 ? 'REJECTED' : 'BAD_RESPONSE';
   const state = status === 429 || status === 503 ? 'is busy' : 'did not serve the request';
   // No filter stops a server from spelling a share in words, so there must be no room for one.

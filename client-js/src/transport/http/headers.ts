@@ -1,5 +1,5 @@
 import { unlessAborted } from '../../core/abort.js';
-import { invalidConfig, UnusableServer } from '../../core/errors.js';
+import { invalidConfig, TwinexpError } from '../../core/errors.js';
 import type { HeadersOption } from '../../core/types.js';
 
 /** The headers of one server: fixed, or from a function of the page that can renew a token. */
@@ -24,7 +24,7 @@ export class ServerHeaders {
     const { source, server } = this;
     if (typeof source !== 'function') return source;
     const fault = (cause: string) =>
-      new UnusableServer('INVALID_CONFIG', `The headers function of ${server} failed. ${cause}`, {
+      new TwinexpError('INVALID_CONFIG', `The headers function of ${server} failed. ${cause}`, {
         server,
       });
     // Its own error is not passed on, since that may quote a token.

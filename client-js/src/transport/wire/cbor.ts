@@ -2,8 +2,10 @@
 
 import { decode, encode } from 'cborg';
 import { bitLength, bytesFor, readMagnitude, writeMagnitude } from '../../core/integers.js';
+import type { Operand } from '../../core/job.js';
 import { mapSteps } from '../../core/steps.js';
-import type { Wire } from './wire.js';
+import type { Secret } from '../../core/types.js';
+import { baseBits, type Request, type Wire } from './wire.js';
 
 /** A sign byte, and the longest header of a byte string. */
 const FRAME_BYTES = 6;
@@ -20,10 +22,13 @@ export const cborWire: Wire = {
     const { route, outputs } = request;
     const modulusBits = bitLength(request.modulus);
     const modulus = writeNumber(request.modulus, modulusBits);
-    const bases = yield* mapSteps(request.bases, ({ value }) => writeNumber(value, modulusBits));
+    const bases = yield* mapSteps(request.bases, (x) =>
+      writeNumber(x.value, baseBits(x, modulusBits)),
+    );
     const exponents = yield* mapSteps(request.exponents, (y) => writeNumber(y.value, y.bits));
-    if (route === 'fixed-base') return encode({ modulus, base: bases[0], exponents });
-    return encode({ modulus, bases, exponents, ...(route === 'evaluate' && { outputs }) });
+    const common = { modulus, exponents, secret: secretOf(request) };
+    if (route === 'fixed-base') return encode({ ...common, base: bases[0] });
+    return encode({ ...common, bases, ...(route === 'evaluate' && { outputs }) });
   },
 
   *decode(route, body) {
@@ -34,6 +39,16 @@ export const cborWire: Wire = {
     return yield* mapSteps(results, readNumber);
   },
 };
+
+/**
+ * Which operands the server must guard from the other operators: its shares. A masked base is none,
+ * since every server of the round knows it.
+ */
+function secretOf({ bases, exponents }: Request): Secret {
+  const hasShare = (operands: readonly Operand[]) => operands.some((x) => x.blinded === 'share');
+  if (hasShare(bases)) return hasShare(exponents) ? 'both' : 'base';
+  return hasShare(exponents) ? 'exponent' : 'none';
+}
 
 /** Pads the number to its public width, so that no length depends on a value. */
 function writeNumber(value: bigint, bits: number): Uint8Array {

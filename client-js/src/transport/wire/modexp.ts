@@ -3,7 +3,7 @@
 import { fromHex } from '../../core/codecs.js';
 import { abs, bitLength } from '../../core/integers.js';
 import { mapSteps } from '../../core/steps.js';
-import type { Wire } from './wire.js';
+import { baseBits, type Wire } from './wire.js';
 
 const ROUTE = /\/api\/modexp\/?$/;
 /** A key, quotes, a sign and punctuation, and some spaces in an answer. */
@@ -20,7 +20,7 @@ export const modexpWire: Wire = {
   *encode({ modulus, bases, exponents }) {
     const modulusBits = bitLength(modulus);
     const modexps = yield* mapSteps(exponents, ({ value, bits }, index) => ({
-      b: padded(bases[index].value, modulusBits),
+      b: padded(bases[index].value, baseBits(bases[index], modulusBits)),
       e: padded(value, bits),
     }));
     return new TextEncoder().encode(JSON.stringify({ m: modulus.toString(16), modexps }));

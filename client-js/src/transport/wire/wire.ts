@@ -1,3 +1,4 @@
+import { bitLength } from '../../core/integers.js';
 import type { Base, Exponent } from '../../core/job.js';
 import type { Steps } from '../../core/steps.js';
 import type { Route } from '../../core/types.js';
@@ -27,4 +28,9 @@ export interface Wire {
   encode(request: Request): Steps<Uint8Array>;
   /** Throws if the body is not an answer. The count and range of the results are not checked. */
   decode(route: Route, body: Uint8Array): Steps<bigint[]>;
+}
+
+/** The public width of a base. A visible one need not be padded. */
+export function baseBits({ value, secret }: Base, modulusBits: number): number {
+  return secret ? modulusBits : bitLength(value);
 }

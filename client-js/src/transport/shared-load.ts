@@ -7,7 +7,7 @@ interface Loading<T> {
 }
 
 /** A value that is loaded once, however many calls ask for it at a time. A failure is not kept. */
-export class Shared<T> {
+export class SharedLoad<T> {
   private known: { readonly value: T } | undefined;
   private loading: Loading<T> | undefined;
 
