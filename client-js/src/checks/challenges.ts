@@ -2,7 +2,6 @@
 // is the item with exponent 0 or base 1, shared by the same code, so its result must be 1. A server
 // that alters an item is caught with probability c/(c+1).
 
-import { checkFailed } from '../core/errors.js';
 import { toBigInt } from '../core/integers.js';
 import { isList, type Job, type Product, replaceEach, termsBy } from '../core/job.js';
 import { mapSteps, type Steps } from '../core/steps.js';
@@ -14,6 +13,7 @@ import {
   type Tools,
   together,
 } from '../protocols/plan.js';
+import { FailedCheck } from './failed-check.js';
 
 /** Requires that every operand on the hidden side is marked secret. */
 export function* planChallenged(
@@ -66,7 +66,7 @@ function neutral(products: readonly Product[], { side }: Hiding): Steps<Product[
 /** The real results of a slot, if all the others are 1. */
 function open(slot: readonly bigint[][], position: number): bigint[] {
   if (!slot.every((results, i) => i === position || results.every((result) => result === 1n))) {
-    throw checkFailed('a challenge failed');
+    throw new FailedCheck('a challenge failed');
   }
   return slot[position];
 }

@@ -1,7 +1,7 @@
-import { checkFailed } from '../core/errors.js';
 import type { Job } from '../core/job.js';
 import { mapSteps } from '../core/steps.js';
 import type { Plan } from '../protocols/plan.js';
+import { FailedCheck } from './failed-check.js';
 
 /** With nothing to hide, every server gets the job itself. One honest server exposes any lie. */
 export function planCompared(job: Job, servers: number): Plan<bigint[]> {
@@ -12,7 +12,7 @@ export function planCompared(job: Job, servers: number): Plan<bigint[]> {
       const [first, ...others] = questions.map(answers);
       return mapSteps(first, (result, index) => {
         if (others.some((list) => list[index] !== result))
-          throw checkFailed('the servers disagree');
+          throw new FailedCheck('the servers disagree');
         return result;
       });
     },

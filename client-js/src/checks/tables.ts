@@ -2,7 +2,6 @@
 // before it. Requires a verifiable group. The entries are squares, so any error in them has an
 // order above 2^WEIGHT_BITS, and passes with probability 2^-WEIGHT_BITS at most.
 
-import { checkFailed } from '../core/errors.js';
 import { twoToThe } from '../core/integers.js';
 import { type Base, secretBase, visibleExponent } from '../core/job.js';
 import type { Steps } from '../core/steps.js';
@@ -10,6 +9,7 @@ import { WEIGHT_BITS } from '../groups/validation.js';
 import { planOpen } from '../protocols/open.js';
 import { followedBy, type Plan, type Tools } from '../protocols/plan.js';
 import { type Digits, readTables, type Table, tableJob } from '../protocols/tables.js';
+import { FailedCheck } from './failed-check.js';
 import { drawWeights, overResults } from './weights.js';
 
 /**
@@ -40,7 +40,7 @@ export function* planTables(
       tables.map(({ entries, inverse }) => [entries[count].value, inverse.value]),
     );
     if (raised !== later || ones.some((one) => one !== 1n))
-      throw checkFailed('verification failed');
+      throw new FailedCheck('verification failed');
     return tables;
   });
 }

@@ -4,7 +4,6 @@
 // passes with probability 2^-WEIGHT_BITS at most. Squaring the results removes the sign.
 
 import type { Calculator } from '../core/calculator.js';
-import { checkFailed } from '../core/errors.js';
 import {
   conceal,
   type Job,
@@ -26,6 +25,7 @@ import {
   type Tools,
   together,
 } from '../protocols/plan.js';
+import { FailedCheck } from './failed-check.js';
 import { rightSideOf } from './right-side.js';
 import { drawWeights, overResults, weigh } from './weights.js';
 
@@ -58,7 +58,7 @@ export function* planVerified(
       [left, left],
       [...right, ...right],
     ]);
-    if (squares[0] !== squares[1]) throw checkFailed('verification failed');
+    if (squares[0] !== squares[1]) throw new FailedCheck('verification failed');
     return yield* restore(job.products, roots, calculator);
   });
 }

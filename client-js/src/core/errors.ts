@@ -28,10 +28,6 @@ export function invalidConfig(message: string): TwinexpError {
   return new TwinexpError('INVALID_CONFIG', message);
 }
 
-export function checkFailed(cause: string): TwinexpError {
-  return new TwinexpError('CHECK_FAILED', `A server gave a wrong answer: ${cause}.`);
-}
-
 export function requireBigInt(value: unknown, name: string): bigint {
   if (typeof value !== 'bigint') throw invalidInput(`${name} must be a bigint.`);
   return value;

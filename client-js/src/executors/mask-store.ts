@@ -1,6 +1,5 @@
 // The one source of masks.
 
-import { unlessAborted } from '../core/abort.js';
 import { isList, type Job, listOfPowers } from '../core/job.js';
 import { secureRandom } from '../core/random.js';
 import { drawMasks, type Mask, type MaskGroup, pairUp } from '../protocols/masks.js';
@@ -27,7 +26,11 @@ export class MaskStore {
 
   /** One call at a time, so that each counts what the last one made. */
   async topUp(count: number, servers: ServerCall): Promise<void> {
-    while (this.toppingUp) await unlessAborted(this.toppingUp, servers.call.signal);
+    while (this.toppingUp) {
+      // As a round, so that this call's deadline and signal end the wait.
+      const ended = this.toppingUp.then(() => ({ value: true }));
+      if (!(await servers.withServers((round) => round.wait(() => ended)))) return;
+    }
     if (count <= this.size || !this.scheme.maskGroup) return;
     // The store is read after the wait: a copy from before it would bring used masks back.
     const added = this.make(count - this.size, false, servers).then((made = []) => {

@@ -45,7 +45,11 @@ export function decide(policy: Policy, situation: Situation, fault?: Fault): Dec
   const findings = faults.map((each, index) =>
     each.kind === 'lie'
       ? judgeLie(policy, each)
-      : judgeOutage(policy, each, faults.slice(0, index)),
+      : judgeOutage(
+          policy,
+          each,
+          faults.slice(0, index).filter((other) => other.kind === 'outage'),
+        ),
   );
   const { errors, changes } = fault ? findings[findings.length - 1] : NO_FINDING;
 
@@ -60,12 +64,13 @@ export function decide(policy: Policy, situation: Situation, fault?: Fault): Dec
 
 const NO_FINDING: Finding = { errors: [], changes: new Map(), excluded: [] };
 
-function judgeLie(policy: Policy, { error, round, liars, checkCatchesAll }: Lie): Finding {
+function judgeLie(policy: Policy, { message, round, liars, checkCatchesAll }: Lie): Finding {
   if (liars.length === 0) {
-    return { errors: [error], changes: giveAll(round, 'banned'), excluded: policy.servers };
+    const errors = [new TwinexpError('CHECK_FAILED', message)];
+    return { errors, changes: giveAll(round, 'banned'), excluded: policy.servers };
   }
   const naming = (server: string) =>
-    new TwinexpError(error.code, `${error.message} It came from ${server}.`, { server });
+    new TwinexpError('CHECK_FAILED', `${message} It came from ${server}.`, { server });
   return {
     errors: liars.map(naming),
     changes: giveAll(liars, 'banned'),
@@ -74,7 +79,7 @@ function judgeLie(policy: Policy, { error, round, liars, checkCatchesAll }: Lie)
   };
 }
 
-function judgeOutage({ servers }: Policy, outage: Outage, earlier: readonly Fault[]): Finding {
+function judgeOutage({ servers }: Policy, outage: Outage, earlier: readonly Outage[]): Finding {
   const { error, silent } = outage;
   const { server, status } = error;
 
@@ -84,9 +89,7 @@ function judgeOutage({ servers }: Policy, outage: Outage, earlier: readonly Faul
   );
   if (status === CONTENT_TOO_LARGE && !isRepeated) return NO_FINDING;
 
-  const allSilent = [...earlier, outage].flatMap((each) =>
-    each.kind === 'lie' ? [] : each.silent,
-  );
+  const allSilent = [...earlier, outage].flatMap((each) => each.silent);
   if (servers.length > 1 && servers.every((each) => allSilent.includes(each))) {
     return { errors: [offline(error)], changes: giveAll(servers, 'usable'), excluded: servers };
   }

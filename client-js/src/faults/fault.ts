@@ -7,8 +7,8 @@ export type Fault = Lie | Outage;
 /** A well-formed answer that failed a check. */
 export interface Lie {
   readonly kind: 'lie';
-  /** The failed check, which names nobody. */
-  readonly error: TwinexpError;
+  /** Which check it was. */
+  readonly message: string;
   /** The servers of that round, and those whose answers were then found wrong. */
   readonly round: readonly string[];
   readonly liars: readonly string[];

@@ -1,7 +1,7 @@
 // The two things that a call does with its servers. Each gives nothing if it must go on without them.
 
 import { findLiars } from '../../checks/blame.js';
-import { TwinexpError } from '../../core/errors.js';
+import { FailedCheck } from '../../checks/failed-check.js';
 import type { Job } from '../../core/job.js';
 import { secureRandom } from '../../core/random.js';
 import { stepsWhile } from '../../core/steps.js';
@@ -99,15 +99,14 @@ async function checkAnswers<T>(
   try {
     return { value: await call.run('checkingMs', plan.finish(answers)) };
   } catch (error) {
-    const isLie = error instanceof TwinexpError && error.code === 'CHECK_FAILED';
-    // The reason of an abort may be the failed check of another call.
-    if (!isLie || error === call.signal?.reason) throw error;
+    if (!(error instanceof FailedCheck)) throw error;
     const urls = endpoints.map(({ url }) => url);
     // No deadline ends the search, since a liar can answer at the last moment. An abort does, and
     // leaves a lie for which nobody is named.
     const tools = { calculator: call.calculator, random: secureRandom() };
     const search = () => call.run('checkingMs', findLiars(plan.questions, answers, tools));
     const found = urls.length === 1 ? [0] : await search().catch(() => []);
-    return { kind: 'lie', error, round: urls, liars: found.map((i) => urls[i]), checkCatchesAll };
+    const liars = found.map((index) => urls[index]);
+    return { kind: 'lie', message: error.message, round: urls, liars, checkCatchesAll };
   }
 }
