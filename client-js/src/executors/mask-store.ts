@@ -14,7 +14,7 @@ import type { ServerCall } from './servers/server-call.js';
 export class MaskStore {
   private readonly scheme: Scheme;
   private stored: Mask[] = [];
-  private toppingUp: Promise<void> | undefined;
+  private toppingUp = Promise.resolve();
 
   constructor(scheme: Scheme) {
     this.scheme = scheme;
@@ -24,23 +24,17 @@ export class MaskStore {
     return this.stored.length;
   }
 
-  /** One call at a time, so that each counts what the last one made. */
-  async topUp(count: number, servers: ServerCall): Promise<void> {
-    while (this.toppingUp) {
-      // As a round, so that this call's deadline and signal end the wait.
-      const ended = this.toppingUp.then(() => ({ value: true }));
-      if (!(await servers.withServers((round) => round.wait(() => ended)))) return;
-    }
-    if (count <= this.size || !this.scheme.maskGroup) return;
-    // The store is read after the wait: a copy from before it would bring used masks back.
-    const added = this.make(count - this.size, false, servers).then((made = []) => {
+  /** Calls take turns, so that each counts what the earlier ones made. */
+  topUp(count: number, servers: ServerCall): Promise<void> {
+    const earlier = this.toppingUp;
+    const own = (async () => {
+      if (!(await servers.waitBrieflyFor(earlier)) || count <= this.size) return;
+      const made = (await this.make(count - this.size, false, servers)) ?? [];
+      // The store is read after the wait: a copy from before it would bring used masks back.
       this.stored = this.stored.concat(made);
-    });
-    const release = () => {
-      this.toppingUp = undefined;
-    };
-    this.toppingUp = added.then(release, release);
-    await added;
+    })();
+    this.toppingUp = own.catch(() => {}).then(() => earlier);
+    return own;
   }
 
   /**

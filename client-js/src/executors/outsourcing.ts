@@ -58,7 +58,8 @@ export class Outsourcing implements Executor {
     await ServerCall.perform(list, call, { localMs }, async (servers) => {
       // A server may have restarted with other limits.
       for (const { endpoint } of list.servers) endpoint.description.forget();
-      if (await greetServers(servers)) await masks.topUp(count, servers);
+      const hasServers = await greetServers(servers);
+      if (hasServers && count > 0 && this.scheme.maskGroup) await masks.topUp(count, servers);
     });
   }
 }

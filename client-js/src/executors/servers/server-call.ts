@@ -6,6 +6,7 @@ import type { Limits } from '../../core/types.js';
 import { type Ask, type Decision, decide } from '../../faults/decision.js';
 import type { CallHistory, Fault } from '../../faults/fault.js';
 import { sharedOperator } from '../../faults/operators.js';
+import { Countdown } from '../../transport/countdown.js';
 import type { Endpoint } from '../../transport/endpoint.js';
 import { probe, readDescriptions } from '../../transport/greeting.js';
 import { Round } from '../../transport/round.js';
@@ -84,6 +85,17 @@ export class ServerCall {
   /** Whether there are servers to be had. Afterwards their descriptions are known. */
   async meet(): Promise<boolean> {
     return (await this.withServers(async () => ({ value: true }))) ?? false;
+  }
+
+  /** Waits for another call, but leaves this one most of its time. Gives whether it can go on. */
+  async waitBrieflyFor(other: Promise<unknown>): Promise<boolean> {
+    let limit: Countdown | undefined;
+    const timeUp = new Promise<void>((resolve) => {
+      limit = new Countdown(this.deadline.remainingMs / 4, resolve);
+    });
+    const ended = Promise.race([other, timeUp]).then(() => ({ value: true }));
+    const waiting = this.withServers((round) => round.wait(() => ended));
+    return (await waiting.finally(() => limit?.cancel())) ?? false;
   }
 
   /** The servers that a round would have now, or any if there are too few. */
