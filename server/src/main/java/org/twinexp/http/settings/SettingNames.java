@@ -45,7 +45,10 @@ final class SettingNames {
     return Collections.unmodifiableMap(types);
   }
 
-  /** Warns of each key that seems meant for this server and sets nothing. No value is quoted. */
+  /**
+   * Warns of each key that seems meant for this server and sets nothing. No value is quoted. Under
+   * {@code access} it stops the start instead, since the default there admits everyone.
+   */
   void review(EnumerablePropertySource<?> source, Consumer<String> warnings) {
     boolean environment = source instanceof SystemEnvironmentPropertySource;
     for (String key : source.getPropertyNames()) {
@@ -53,9 +56,13 @@ final class SettingNames {
           environment
               ? hasOurPrefix(key) && !SERVICE_LINK.matcher(key).matches()
               : hasOurPrefix(key) || lacksOnlyThePrefix(key);
-      if (meant && !isKnown(key, source)) {
-        warnings.accept(key + " is not a setting, and was ignored" + suggestion(key, environment));
+      if (!meant || isKnown(key, source)) {
+        continue;
       }
+      if (letters(key).startsWith(PREFIX + "access")) {
+        throw Rules.invalid(key + " is not a setting" + suggestion(key, environment));
+      }
+      warnings.accept(key + " is not a setting, and was ignored" + suggestion(key, environment));
     }
   }
 

@@ -90,7 +90,7 @@ class TypedSettingsTest {
           twinexp.threads=1                  | argument twinexp.threads | ignored
           -twinexp.threads=1                 | argument -twinexp.threads | ignored
           --twinexp.threads                  | twinexp.threads | its default applies
-          TWINEXP_ACCESS_ORIGIN=*            | TWINEXP_ACCESS_ORIGIN is not | nearest is TWINEXP_ACCESS_ORIGINS
+          TWINEXP_LIMITS_ITEM=5              | TWINEXP_LIMITS_ITEM is not | nearest is TWINEXP_LIMITS_ITEMS
           TWINEXP_WARMUPP=1s                 | TWINEXP_WARMUPP is not | nearest is TWINEXP_WARMUP
           TWINEXP_CACHE=1GB                  | TWINEXP_CACHE is not | ignored
           TWINEXP_ACCESS_TOKENKEYS=          | twinexp.access.token-keys | its default applies
@@ -122,9 +122,18 @@ class TypedSettingsTest {
 
   @ParameterizedTest
   @EnumSource
-  void aNameThatSetsNothingDrawsAWarningInEveryGroup(Source source) throws IOException {
+  void aMisspeltRuleOfAccessStopsTheStart(Source source) {
+    String name = "twinexp.access.token-key";
+
+    assertThat(refusal(() -> read(source, Map.of(name, "keys.json"))))
+        .contains(source.spell(name) + " is not a setting", "The nearest is");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aNameThatSetsNothingDrawsAWarningInEveryOtherGroup(Source source) throws IOException {
     Map<String, String> unknown = new TreeMap<>();
-    Stream.of("", "access.", "budget.", "cache.", "limits.", "queue.", "timeouts.")
+    Stream.of("", "budget.", "cache.", "limits.", "queue.", "timeouts.")
         .forEach(group -> unknown.put("twinexp." + group + "colour", "true"));
     unknown.put("twinexp.constant-time", "true");
     unknown.put("twinexp.cache", "1GB");
