@@ -35,15 +35,16 @@ async function install(source: string) {
   return folder;
 }
 
-/** Runs the first JavaScript example of each document against the test's servers. */
+/** Runs the JavaScript examples of each document, as one program, against the test's servers. */
 async function expectExamplesToRun(folder: string) {
   const documents = ['README.md', 'docs/client.md'].map((name) => join(root, name));
   for (const document of documents.filter(existsSync)) {
-    const example = /^```js\n(.*?)^```/ms.exec(readFileSync(document, 'utf8'))![1];
+    const blocks = readFileSync(document, 'utf8').matchAll(/^```js\n(.*?)^```/gms);
+    const example = Array.from(blocks, ([, code]) => code).join('');
     expect(example).toMatch(/127\.0\.0\.1:8081.*127\.0\.0\.1:8082/s);
     const local = example.replace(/http:\/\/127\.0\.0\.1:808([12])/g, (_, n) => servers[n - 1]);
     writeFileSync(join(folder, 'example.mjs'), local);
-    expect(await run(folder, process.execPath, 'example.mjs')).toMatch('true');
+    expect(await run(folder, process.execPath, 'example.mjs')).toMatch(/^true$/m);
   }
 }
 
