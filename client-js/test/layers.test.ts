@@ -73,7 +73,7 @@ test('none logs, names the global BigInt or uses **', () => {
 test('only code for public numbers multiplies modulo p without an arithmetic', () => {
   expect(using(/ \* [^;]*\) % |\bmod\([^;]* \* /).sort()).toEqual([
     'arithmetic/bigint.ts',
-    'arithmetic/choice.ts',
+    'arithmetic/known-answers.ts',
     'arithmetic/montgomery.ts',
     'groups/primes.ts',
     'local/mod-pow.ts',

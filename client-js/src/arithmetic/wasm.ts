@@ -1,5 +1,4 @@
 import { bitLength } from '../core/integers.js';
-import type { KnownAnswers } from './choice.js';
 import type {
   Arithmetic,
   ArithmeticName,
@@ -12,6 +11,7 @@ import type {
   Table,
 } from './contract.js';
 import type { Block, Kernel } from './kernel.js';
+import { KnownAnswers } from './known-answers.js';
 import { MontgomeryForm } from './montgomery.js';
 
 // The operations of kernel.h, and the size of its steps.
@@ -42,20 +42,13 @@ export class WasmArithmetic implements Arithmetic {
   private readonly known: KnownAnswers;
 
   /** Requires the limbs that `limbsFor` gives, and the kernel's costs at 3072 bits. */
-  constructor(
-    name: ArithmeticName,
-    kernel: Kernel,
-    costs: Costs,
-    modulus: bigint,
-    limbs: number,
-    known: KnownAnswers,
-  ) {
+  constructor(name: ArithmeticName, kernel: Kernel, costs: Costs, modulus: bigint, limbs: number) {
     this.name = name;
     this.kernel = kernel;
     this.modulus = modulus;
     this.modulusBits = bitLength(modulus);
     this.form = new MontgomeryForm(modulus, limbs, kernel.shape.limbBits);
-    this.known = known;
+    this.known = new KnownAnswers(modulus);
     // A multiplication grows with the square of the length, and these only with the length.
     const scale = 3072 / Math.max(this.modulusBits, 512);
     this.costs = {
