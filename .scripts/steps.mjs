@@ -49,15 +49,29 @@ export async function build() {
 
 /** Installs the npm packages, unless they are those of the lock file. */
 export async function install() {
-  /** @type {Record<string, { version: string, optional?: boolean }>} */
-  const locked = readJson('package-lock.json').packages;
-  const complete = Object.entries(locked).every(
-    ([path, { version, optional }]) =>
-      !path || optional || readJson(join(path, 'package.json'))?.version === version,
-  );
-  if (complete) return;
+  if (isInstalled('.')) return;
   console.log('Installing the npm packages');
   await run('npm', ['ci', '--include=dev', '--ignore-scripts', '--loglevel=error']);
+}
+
+/** Installs Bun, Deno and the like, whose scripts put their binaries in place. They are large. */
+export async function installRuntimes() {
+  const folder = 'client-js/test/runtimes';
+  if (isInstalled(folder)) return;
+  console.log('Installing the runtimes that the client is tested in');
+  await run('npm', ['ci', `--prefix=${folder}`, '--include=dev', '--loglevel=error']).catch(() =>
+    console.warn('They could not be installed, so their tests will be skipped.'),
+  );
+}
+
+/** @param {string} folder one with a lock file, relative to the root */
+function isInstalled(folder) {
+  /** @type {Record<string, { version: string, optional?: boolean }>} */
+  const locked = readJson(join(folder, 'package-lock.json')).packages;
+  return Object.entries(locked).every(
+    ([path, { version, optional }]) =>
+      !path || optional || readJson(join(folder, path, 'package.json'))?.version === version,
+  );
 }
 
 /** Builds the client and the demo. */

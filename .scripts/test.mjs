@@ -5,7 +5,7 @@ import { checkPrerequisites } from './prerequisites.mjs';
 import { main, run, tool } from './processes.mjs';
 import { junit, nodeTest, playwright, vitest } from './runners.mjs';
 import { verdict } from './skips.mjs';
-import { buildPages, install } from './steps.mjs';
+import { buildPages, install, installRuntimes } from './steps.mjs';
 import { Advice, findProgram } from './system.mjs';
 
 /** @typedef {import('./skips.mjs').Skip} Skip */
@@ -14,6 +14,7 @@ import { Advice, findProgram } from './system.mjs';
 const steps = {
   'npm packages': install,
   Browser: installBrowser,
+  'Other runtimes': installRuntimes,
   Biome: () => run(tool('biome'), ['ci', '--error-on-warnings']),
   'Client and demo: build': buildPages,
   'Client: types': () => run('npm', ['run', '--silent', 'typecheck:client']),

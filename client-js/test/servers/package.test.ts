@@ -87,7 +87,7 @@ describe('from a tarball', () => {
     async (environment) => {
       const flags = [`--env=${environment}`, `--cacheDirectory=${emptyFolder()}`, '--json'];
       const report = JSON.parse(await tool('jest/bin/jest.js', ...flags));
-      expect(report).toMatchObject({ success: true, numPassedTests: 3 });
+      expect(report).toMatchObject({ success: true, numPassedTests: 5 });
     },
   );
 

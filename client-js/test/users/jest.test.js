@@ -24,3 +24,26 @@ test("famodulus's client", async () => {
   const outcome = await client.direct([{ b: '2', e: '4', m: 'b' }]).catch((error) => error.code);
   expect(outcome).toEqual(typeof fetch === 'undefined' ? 'UNREACHABLE' : [{ r: '5' }]);
 });
+
+describe('fake timers', () => {
+  const local = twinexp.createLocal({ group });
+  // It takes several slices.
+  const inverses = () =>
+    local.batchExp(Array(40).fill(group.g), Array(40).fill(group.q - 1n), { secret: 'both' });
+  const expected = Array(40).fill(twinexp.modPow(group.g, -1n, group.p));
+  afterEach(() => jest.useRealTimers());
+
+  test('need not be advanced for a local call', async () => {
+    jest.useFakeTimers();
+    expect(await inverses()).toEqual(expected);
+  });
+
+  test('that swallow a wake-up hold up no later call', async () => {
+    jest.useFakeTimers({ doNotFake: ['performance'] });
+    const stranded = inverses();
+    for (let turn = 0; turn < 1000 && jest.getTimerCount() === 0; turn++) await null;
+    expect(jest.getTimerCount()).toBeGreaterThan(0);
+    jest.useRealTimers();
+    expect(await Promise.all([inverses(), stranded])).toEqual([expected, expected]);
+  });
+});
