@@ -102,10 +102,16 @@ export function tool(name) {
  * @param {string} command
  * @param {string[]} args
  * @param {string} probe a URL
+ * @param {{ env?: Record<string, string>, detached?: boolean }} [options] additions to the
+ *   environment, and whether the processes that it starts must be stopped with it
  * @returns {Promise<Service>}
  */
-export async function startService(command, args, probe) {
-  const child = launch(command, args, { stdio: ['ignore', 'pipe', 'pipe'] });
+export async function startService(command, args, probe, { env, detached = false } = {}) {
+  const child = launch(command, args, {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    detached,
+  });
   let log = '';
   /** @param {unknown} text */
   const record = (text) => {

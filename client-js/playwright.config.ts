@@ -1,10 +1,17 @@
 import { defineConfig, type Project } from '@playwright/test';
 import { chromiumOptions, firefoxOptions } from '../.scripts/browsers.mjs';
+import { hasWebKit } from '../.scripts/webkit.mjs';
 
-/** A browser that is not installed keeps its project, whose tests then show as skipped. */
-function project(name: string, use: Project['use']): Project {
-  return { name, use, metadata: { installed: use !== undefined } };
+/**
+ * A browser that is not installed keeps its project, whose tests then show as skipped. It leaves out
+ * the tests with a tag other than its own.
+ */
+function project(name: string, use: Project['use'], ...tags: string[]): Project {
+  const grepInvert = new RegExp(` (?!${tags.join('|')})@`);
+  return { name, use, grepInvert, metadata: { isInstalled: use !== undefined, tags } };
 }
+
+const webkit = hasWebKit() ? ({ browserName: 'webkit' } as const) : undefined;
 
 export default defineConfig({
   testDir: 'test/browser',
@@ -12,5 +19,10 @@ export default defineConfig({
   timeout: 180_000,
   workers: 2,
   reporter: 'list',
-  projects: [project('chromium', chromiumOptions()), project('firefox', firefoxOptions())],
+  projects: [
+    project('chromium', chromiumOptions(), '@wasm'),
+    project('firefox', firefoxOptions(), '@wasm', '@firefox'),
+    project('webkit', webkit, '@wasm'),
+    project('webkit without WebAssembly', webkit, '@no-wasm'),
+  ],
 });

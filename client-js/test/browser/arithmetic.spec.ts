@@ -2,10 +2,18 @@
 
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { test as base, expect, type Page } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { buildSync } from 'esbuild';
 import { checks, VECTOR_FILES } from '../arithmetic/suite.js';
 import { sharedData } from '../support/oracle.js';
+import {
+  test as base,
+  hasFusedMultiplyAdd,
+  NO_WASM,
+  NOT_FUSED,
+  type Tab,
+  WASM,
+} from './browsers.js';
 
 /** It picks an arithmetic as it loads, so that the page's policy applies. */
 const contents = `
@@ -33,8 +41,8 @@ const script = buildSync({
   write: false,
 }).outputFiles[0].text;
 
-const test = base.extend<{ open: (policy: string, choice: string) => Promise<Page> }>({
-  open: async ({ page }, use) => {
+const test = base.extend<{ open: (policy: string, choice: string) => Promise<Tab> }>({
+  open: async ({ tab }, use) => {
     const server = createServer(({ url }, response) => {
       const { pathname, searchParams } = new URL(url!, 'http://127.0.0.1');
       const isScript = pathname === '/suite.js';
@@ -47,14 +55,12 @@ const test = base.extend<{ open: (policy: string, choice: string) => Promise<Pag
     await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
     const { port } = server.address() as AddressInfo;
     await use(async (policy, choice) => {
-      await page.goto(`http://127.0.0.1:${port}/?${new URLSearchParams({ policy, choice })}`);
-      return page;
+      await tab.goto(`http://127.0.0.1:${port}/?${new URLSearchParams({ policy, choice })}`);
+      return tab;
     });
     server.close().closeAllConnections();
   },
 });
-
-test.skip(() => !test.info().project.metadata.installed, 'This browser is not installed.');
 
 const [STRICT, ALLOWING] = ["'self'", "'self' 'wasm-unsafe-eval'"];
 
@@ -62,50 +68,62 @@ for (const [build, choice] of [
   ['wasm-fma', 'auto'],
   ['wasm', 'plain'],
 ]) {
-  test.describe(`the ${build} build`, () => {
+  test.describe(`the ${build} build`, WASM, () => {
     test.beforeEach(async ({ open }) => {
-      const page = await open(ALLOWING, choice);
-      test.skip(
-        build === 'wasm-fma' && !(await page.evaluate(hasRelaxedSimd)),
-        'This browser has no relaxed SIMD.',
-      );
-      expect(await page.evaluate('[picked, violations]')).toEqual([build, []]);
+      const tab = await open(ALLOWING, choice);
+      test.skip(build === 'wasm-fma' && !(await hasFusedMultiplyAdd(tab)), NOT_FUSED);
+      expect(await tab.evaluate('[picked, violations]')).toEqual([build, []]);
     });
 
-    test('passes every check', async ({ page }) => {
+    test('passes every check', async ({ tab }) => {
       for (const name of Object.keys(checks)) {
         expect(
-          await page.evaluate(`suite.checks[${JSON.stringify(name)}]('wasm')`),
+          await tab.evaluate(`suite.checks[${JSON.stringify(name)}]('wasm')`),
           name,
         ).toBeGreaterThan(100);
       }
     });
 
-    test('passes the published vectors', async ({ page }) => {
+    test('passes the published vectors', async ({ tab }) => {
       const cases = VECTOR_FILES.flatMap((name) => sharedData(name)?.cases ?? []);
       test.skip(cases.length === 0, 'The published vectors are not here.');
       expect(
-        await page.evaluate(`suite.checkVectors('auto', ${JSON.stringify(cases)})`),
+        await tab.evaluate(`suite.checkVectors('auto', ${JSON.stringify(cases)})`),
       ).toBeGreaterThan(cases.length);
     });
   });
 }
 
-/** Validates a function whose unreachable end is `f64x2.relaxed_madd`. */
-function hasRelaxedSimd() {
-  const header = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0];
-  return WebAssembly.validate(new Uint8Array([...header, 10, 8, 1, 6, 0, 0, 253, 135, 2, 11]));
-}
-
-test("without 'wasm-unsafe-eval', 'auto' gives the same results on BigInt", async ({ open }) => {
-  const page = await open(STRICT, 'auto');
-  expect(await page.evaluate("[picked, pick('wasm')]")).toEqual(['bigint', 'INVALID_CONFIG']);
-  expect(await page.evaluate("suite.checks['random jobs']('auto')")).toBeGreaterThan(100);
-  await expect.poll(() => page.evaluate('violations')).toContain('wasm-eval');
+test("'auto' takes the fused kernel only where a multiply-add is fused", WASM, async ({ open }) => {
+  const tab = await open(ALLOWING, 'auto');
+  expect(await tab.evaluate('picked')).toBe((await hasFusedMultiplyAdd(tab)) ? 'wasm-fma' : 'wasm');
 });
 
+test(
+  "without 'wasm-unsafe-eval', 'auto' gives the same results on BigInt",
+  WASM,
+  async ({ open, browserName }) => {
+    const tab = await open(STRICT, 'auto');
+    expect(await tab.evaluate("[picked, pick('wasm')]")).toEqual(['bigint', 'INVALID_CONFIG']);
+    expect(await tab.evaluate("suite.checks['random jobs']('auto')")).toBeGreaterThan(100);
+    // WebKit refuses the module without a report.
+    if (browserName === 'webkit') return;
+    await expect.poll(() => tab.evaluate('violations')).toContain('wasm-eval');
+  },
+);
+
 test("'bigint' violates no policy", async ({ open }) => {
-  const page = await open(STRICT, 'bigint');
-  expect(await page.evaluate("suite.checks['random jobs']('bigint')")).toBeGreaterThan(100);
-  expect(await page.evaluate('[picked, violations]')).toEqual(['bigint', []]);
+  const tab = await open(STRICT, 'bigint');
+  expect(await tab.evaluate("suite.checks['random jobs']('bigint')")).toBeGreaterThan(100);
+  expect(await tab.evaluate('[picked, violations]')).toEqual(['bigint', []]);
+});
+
+test("with no WebAssembly at all, 'auto' does too", NO_WASM, async ({ open }) => {
+  const tab = await open(ALLOWING, 'auto');
+  expect(await tab.evaluate("[typeof WebAssembly, picked, pick('wasm')]")).toEqual([
+    'undefined',
+    'bigint',
+    'INVALID_CONFIG',
+  ]);
+  expect(await tab.evaluate("suite.checks['random jobs']('auto')")).toBeGreaterThan(100);
 });

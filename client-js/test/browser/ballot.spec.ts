@@ -3,7 +3,7 @@
 
 import { createHmac, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type RequestListener, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -11,11 +11,10 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { expect, type Page, test } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { buildSync } from 'esbuild';
 import { startServer } from '../../../.scripts/servers.mjs';
-
-test.skip(() => !test.info().project.metadata.installed, 'This browser is not installed.');
+import { addScript, type Tab, test, WASM } from './browsers.js';
 
 const PAGE = `
   import { createClient, createLocal, groups } from 'twinexp';
@@ -89,16 +88,20 @@ test.beforeAll(async () => {
 });
 test.afterAll(() => guarded?.stop());
 
+function tokenUntil(expiry: number) {
+  const parts = [{ alg: 'HS256' }, { aud: 'b', sub: 'voter', exp: expiry }];
+  const signed = parts
+    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+    .join('.');
+  return `${signed}.${createHmac('sha256', key).update(signed).digest('base64url')}`;
+}
+
 /** A voting site, whose tokens last so many seconds. */
-async function openSite(page: Page, lifetime: number) {
+async function openSite(tab: Tab, lifetime: number) {
   let expiry = 0;
   function issue() {
     expiry = Math.ceil(Date.now() / 1000) + lifetime;
-    const parts = [{ alg: 'HS256' }, { aud: 'b', sub: 'voter', exp: expiry }];
-    const signed = parts
-      .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
-      .join('.');
-    return `${signed}.${createHmac('sha256', key).update(signed).digest('base64url')}`;
+    return tokenUntil(expiry);
   }
   // Of the servers that all tests share, only the first takes large requests.
   const [shared] = process.env.TWINEXP_SERVERS!.split(',');
@@ -109,23 +112,23 @@ async function openSite(page: Page, lifetime: number) {
     bundle: true,
     write: false,
   }).outputFiles;
-  await page.goto(
+  await tab.goto(
     await listen(({ url }, response) =>
       response
         .setHeader('content-type', 'text/html')
         .end(url === '/token' ? issue() : '<title>Vote</title>'),
     ),
   );
-  await page.addScriptTag({ content: script.text });
+  await addScript(tab, script.text);
 
   return {
     untilExpired: () => sleep(1000 * (expiry + 1) - Date.now()),
     /** Gives the requests after the vote. */
     async vote(ballot: string, read = async () => {}) {
-      await page.evaluate(`draft('${ballot}', ${JSON.stringify(proxies.map(({ url }) => url))})`);
+      await tab.evaluate(`draft('${ballot}', ${JSON.stringify(proxies.map(({ url }) => url))})`);
       for (const { log } of proxies) log.length = 0;
       await read();
-      expect(await page.evaluate('complete()')).toBe(true);
+      expect(await tab.evaluate('complete()')).toBe(true);
       // Driven over WebDriver BiDi, Firefox remembers no preflight, not even that of a bare fetch.
       const forgetful = test.info().project.name === 'firefox';
       return proxies
@@ -135,22 +138,55 @@ async function openSite(page: Page, lifetime: number) {
   };
 }
 
-test("after the vote, a Swiss Post ballot is one round trip of 170 kB at most, and CHVote's query none", async ({
-  page,
-}) => {
-  const { vote } = await openSite(page, 3600);
-  const requests = await vote('swissPost');
-  expect(requests.map(({ line }) => line)).toEqual([
-    'POST /api/v1/evaluate',
-    'POST /api/v1/evaluate',
-  ]);
-  expect(requests.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThanOrEqual(170_000);
-  expect(await vote('chVoteQuery')).toEqual([]);
-});
+// Without WebAssembly, the comparison with a ballot of this size would take minutes.
+test(
+  "after the vote, a Swiss Post ballot is one round trip of 170 kB at most, and CHVote's query none",
+  WASM,
+  async ({ tab }) => {
+    const { vote } = await openSite(tab, 3600);
+    const requests = await vote('swissPost');
+    expect(requests.map(({ line }) => line)).toEqual([
+      'POST /api/v1/evaluate',
+      'POST /api/v1/evaluate',
+    ]);
+    expect(requests.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThanOrEqual(170_000);
+    expect(await vote('chVoteQuery')).toEqual([]);
+  },
+);
 
 test('a token that expires while the voter reads is renewed, and the draft survives', async ({
-  page,
+  tab,
 }) => {
-  const { vote, untilExpired } = await openSite(page, 2);
+  const { vote, untilExpired } = await openSite(tab, 2);
   expect((await vote('small', untilExpired)).map(({ status }) => status)).toEqual([200, 401, 200]);
+});
+
+test("the page of docs/tokens.md, as it is printed, gets over the site's error pages", async ({
+  tab,
+}) => {
+  const read = (path: string) => readFileSync(new URL(path, import.meta.url), 'utf8');
+  const blocks = [...read('../../../docs/tokens.md').matchAll(/^```js\n(.*?)^```/gms)];
+  const [, printed] = blocks.find(([, code]) => code.includes('createClient'))!;
+  const example = printed
+    .replace('https://a.example', process.env.TWINEXP_SERVERS!.split(',')[0])
+    .replace('https://b.example', guarded.url);
+
+  let errorStatus: number | undefined;
+  await tab.goto(
+    await listen(({ url }, response) => {
+      const isPage = errorStatus || !url!.startsWith('/token/');
+      response.writeHead(errorStatus ?? 200, { 'content-type': 'text/html' });
+      response.end(isPage ? '<html>\n<title>Vote</title>\n</html>' : tokenUntil(2 ** 32));
+    }),
+  );
+  await addScript(tab, read('../../dist/twinexp.min.js'));
+  await addScript(
+    tab,
+    `const { createClient, groups } = twinexp;
+    ${example}
+    self.power = () => client.productExp([3n], [5n], { secret: 'exponent' }).then(String, () => 'failed');`,
+  );
+  const outcomes = [];
+  for (errorStatus of [502, 200, undefined]) outcomes.push(await tab.evaluate('power()'));
+  expect(outcomes).toEqual(['failed', 'failed', '243']);
 });

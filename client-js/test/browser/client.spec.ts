@@ -1,8 +1,9 @@
 // The built client in a real browser, against two real servers.
 
-import { test as base, expect, type Page } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { groups } from '../../src/groups/named.js';
 import { hex, power } from '../support/oracle.js';
+import { test as base, type Tab } from './browsers.js';
 import { startSite } from './site.js';
 
 type Site = Awaited<ReturnType<typeof startSite>>;
@@ -16,11 +17,9 @@ const test = base.extend<{ site: Site }>({
   },
 });
 
-test.skip(() => !test.info().project.metadata.installed, 'This browser is not installed.');
-
-async function reportOf(page: Page, site: Site, place: string, scenario: string) {
-  await page.goto(`${site.url}/?${new URLSearchParams({ place, scenario })}`);
-  const { report, violations } = JSON.parse((await page.locator('output').textContent())!);
+async function reportOf(tab: Tab, site: Site, place: string, scenario: string) {
+  await tab.goto(`${site.url}/?${new URLSearchParams({ place, scenario })}`);
+  const { report, violations } = await tab.evaluate('outcome');
   expect(violations).toEqual([]);
   return report;
 }
@@ -29,8 +28,8 @@ const { p, q, g } = groups.modp3072;
 const powers = [power(p - 3n, q - 12345n, p), power(5n, -q / 7n, p)].map((z) => z.toString(16));
 
 for (const place of ['page', 'worker', 'module worker']) {
-  test(`in a ${place}, outsourced 3072-bit powers are the local ones`, async ({ page, site }) => {
-    const report = await reportOf(page, site, place, 'outsource');
+  test(`in a ${place}, outsourced 3072-bit powers are the local ones`, async ({ tab, site }) => {
+    const report = await reportOf(tab, site, place, 'outsource');
     expect(report).toMatchObject({
       outsourced: powers,
       local: powers,
@@ -41,8 +40,8 @@ for (const place of ['page', 'worker', 'module worker']) {
   });
 }
 
-test('no cookie and no referrer is sent, and no redirect followed', async ({ page, site }) => {
-  const report = await reportOf(page, site, 'page', 'redirect');
+test('no cookie and no referrer is sent, and no redirect followed', async ({ tab, site }) => {
+  const report = await reportOf(tab, site, 'page', 'redirect');
   expect(report).toEqual({ code: 'UNREACHABLE', server: site.url });
   expect([...new Set(site.received.map(({ url }) => url))]).toEqual([
     '/api/v1/info',
@@ -51,10 +50,10 @@ test('no cookie and no referrer is sent, and no redirect followed', async ({ pag
   expect(JSON.stringify(site.received)).not.toMatch(/voter|referer/);
 });
 
-test('an abort rejects with its reason', async ({ page, site }) => {
-  expect(await reportOf(page, site, 'worker', 'abort')).toBe('the voter left');
+test('an abort rejects with its reason', async ({ tab, site }) => {
+  expect(await reportOf(tab, site, 'worker', 'abort')).toBe('the voter left');
 });
 
-test("the classic script holds famodulus's client", async ({ page, site }) => {
-  expect(await reportOf(page, site, 'page', 'famodulus')).toEqual([{ r: '5' }]);
+test("the classic script holds famodulus's client", async ({ tab, site }) => {
+  expect(await reportOf(tab, site, 'page', 'famodulus')).toEqual([{ r: '5' }]);
 });

@@ -1,4 +1,4 @@
-// Runs the scenario that the URL names, in the place that it names, and shows the report.
+// Runs the scenario that the URL names, in the place that it names, and keeps the report.
 const query = new URLSearchParams(location.search);
 const scenario = query.get('scenario');
 
@@ -21,7 +21,4 @@ const violations = [];
 document.addEventListener('securitypolicyviolation', ({ blockedURI, sourceFile }) => {
   if (/twinexp/.test(sourceFile)) violations.push(blockedURI);
 });
-places[query.get('place')]().then((report) => {
-  const output = document.body.appendChild(document.createElement('output'));
-  output.textContent = JSON.stringify({ report, violations });
-});
+self.outcome = places[query.get('place')]().then((report) => ({ report, violations }));
