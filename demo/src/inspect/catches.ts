@@ -34,13 +34,13 @@ export async function countCatches(
 ): Promise<void> {
   const [base, exponent] = [sampleKey(group), randomOfLength(exponentBits)];
   const options = { secret: 'exponent', exponentBits, signal: job.signal } as const;
-  // With no spare and no `onServerFault`, the client refuses a lie and asks the liar again next time.
-  const client = connect(withoutSpares(servers), {
-    group,
+  const hooks = {
     onRequest: job.guards.onRequest,
     intercept: simulate(simulation, servers, group),
-  });
+  };
   async function isRefused(check: Check): Promise<boolean> {
+    // A client never asks a liar again, so each call has a client of its own.
+    const client = connect(withoutSpares(servers), { group, ...hooks });
     try {
       await client.batchExp([base], [exponent], { ...options, check });
       return false;

@@ -79,7 +79,7 @@ export async function sendOnePower(order: PowerOrder, job: Job<SentPower>): Prom
   function faultOf({ code, server: url }: TwinexpError): Attempt['fault'] {
     const server = serverAt(servers, url);
     if (code === 'CHECK_FAILED') return { kind: 'lie', server, isSimulated: true };
-    if (code !== 'UNREACHABLE') return undefined;
+    if (code !== 'UNREACHABLE' && code !== 'BAD_RESPONSE') return undefined;
     const isSimulated =
       simulation?.fault === 'outage' &&
       server?.field === simulation.server.field &&

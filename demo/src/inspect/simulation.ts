@@ -7,7 +7,6 @@ import {
   type Local,
   randomBelow,
   type ServerRequest,
-  TwinexpError,
 } from 'twinexp';
 import { blamed } from '../servers/explain';
 import type { NamedServer, Servers } from '../servers/servers';
@@ -31,10 +30,9 @@ export function simulate(
   return async (request, send) => {
     const server = list[request.server] as NamedServer;
     const fault = server.field === simulation?.server.field ? simulation.fault : undefined;
-    if (fault === 'outage') {
-      throw new TwinexpError('UNREACHABLE', 'It is switched off.', { server: asNamed(server.url) });
-    }
     const results = await send();
+    // To the client, an answer with no results in it is an outage like any other.
+    if (fault === 'outage') return [];
     if (`${results}` !== `${await recompute(request, auditor)}`) {
       const how = 'That lie was not simulated: this screen redoes every request, and found it.';
       throw blamed([server], 'wrong', `gave a wrong answer. ${how}`);
@@ -45,12 +43,6 @@ export function simulate(
     onLie?.(request, guess);
     return results.with(guess, (4n * (results[guess] as bigint)) % group.p);
   };
-}
-
-/** As the client names a server in its errors. */
-function asNamed(url: string): string {
-  const { origin, pathname } = new URL(url);
-  return pathname === '/' ? origin : origin + pathname;
 }
 
 async function recompute(request: ServerRequest, auditor: Local): Promise<bigint[]> {

@@ -22,7 +22,7 @@ export function explain(error: unknown, servers: Servers | undefined): Failure {
 
 /** The client's error, as the fault of one of these servers. */
 export function ofServers(error: TwinexpError, suspects: NamedServer[]): Failure {
-  const { code, status, server } = error;
+  const { code, status } = error;
   switch (code) {
     case 'CHECK_FAILED':
       return blamed(
@@ -32,14 +32,6 @@ export function ofServers(error: TwinexpError, suspects: NamedServer[]): Failure
       );
     case 'BAD_RESPONSE':
       return blamed(suspects, 'wrong', 'sent an answer that a twinexp server would not send.');
-    case 'INVALID_CONFIG':
-      // The addresses were tested before the run, so only a missing route is left to name a server.
-      if (!server) return asFailure(error);
-      return blamed(
-        suspects,
-        'refused',
-        'is too old to compute a ballot. Upgrade it, or measure plain powers.',
-      );
     case 'REJECTED':
       return blamed(suspects, 'refused', `refused the request: “${error.message}”`);
     case 'UNREACHABLE':

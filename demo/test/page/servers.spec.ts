@@ -157,10 +157,3 @@ test('a server that answers 503, or stops halfway through a body, is named while
   await expect(page.getByTestId('speedup')).toBeVisible();
   await expect(word).not.toContainText('503');
 });
-
-test('a server that cannot evaluate is named', async ({ page, relay }) => {
-  relay.info = { routes: undefined };
-  await open(page, 'measure', { ...SMALL_BALLOT, server2: relay.url });
-  await finish(page, 'Run');
-  await expectFailure(page, /Server 2 .* is too old to compute a ballot/);
-});
