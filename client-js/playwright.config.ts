@@ -8,7 +8,9 @@ import { hasWebKit } from '../.scripts/webkit.mjs';
  */
 function project(name: string, use: Project['use'], ...tags: string[]): Project {
   const grepInvert = new RegExp(` (?!${tags.join('|')})@`);
-  return { name, use, grepInvert, metadata: { isInstalled: use !== undefined, tags } };
+  // The guide's page is driven by Playwright's own clicks, and one browser is enough for it.
+  const testIgnore = name === 'chromium' ? [] : 'guide.spec.ts';
+  return { name, use, grepInvert, testIgnore, metadata: { installed: use !== undefined, tags } };
 }
 
 const webkit = hasWebKit() ? ({ browserName: 'webkit' } as const) : undefined;

@@ -29,8 +29,8 @@ async function webKitWithOneTab(hasWebAssembly: boolean): Promise<Launched> {
 export const test = base.extend<{ tab: Tab }, { launched: Launched | undefined }>({
   launched: [
     async ({ playwright, browserName, launchOptions }, use, { project }) => {
-      const { isInstalled, tags } = project.metadata;
-      if (!isInstalled) return use(undefined);
+      const { installed, tags } = project.metadata;
+      if (!installed) return use(undefined);
       const browser = await (browserName === 'webkit'
         ? webKitWithOneTab(tags.includes(WASM.tag))
         : playwright[browserName].launch(launchOptions));
