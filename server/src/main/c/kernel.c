@@ -3,6 +3,10 @@
 
 #include "lookup.h"
 
+#ifndef __wasm__
+#include "sliced.h"
+#endif
+
 #ifdef TWINEXP_IFMA
 #include "ifma.h"
 #else
@@ -35,7 +39,7 @@ void twinexp_run(void *context, const twinexp_step *steps, uint32_t count) {
   for (const twinexp_step *step = steps, *end = steps + count; step < end; step++) {
     vector *target = step->target;
     const vector *left = step->left;
-    switch ((enum twinexp_operation)step->operation) {
+    switch (step->operation) {
       case TWINEXP_MULTIPLY:
         if (step + 1 < end && step[1].operation == TWINEXP_GATHER) {
           const prefetch next = {step[1].left, step[1].index, size / LANES};
@@ -50,12 +54,24 @@ void twinexp_run(void *context, const twinexp_step *steps, uint32_t count) {
       case TWINEXP_COPY:
         for (ptrdiff_t i = 0; i < size; i++) target[i] = left[i];
         break;
+#ifdef __wasm__
       case TWINEXP_SELECT:
         choose(target, left, false, step->count, step->index, size);
         break;
       case TWINEXP_SCAN:
         choose(target, left, true, step->count, step->index, size);
         break;
+#else
+      case TWINEXP_SELECT:
+        choose(target, left, step->count, step->index, size);
+        break;
+      case TWINEXP_SLICE:
+        make_slices(step->target, step->left, step->count, size);
+        break;
+      case TWINEXP_LOOK_UP:
+        look_up(step->target, step->left, step->count, step->digit, size);
+        break;
+#endif
       case TWINEXP_GATHER:
         gather(target, left, step->index, size);
         break;

@@ -9,11 +9,13 @@
  * kernel) that is congruent to xR. The spare bits make R so much larger than m that a product of two
  * such values obeys the same bound, so nothing is ever subtracted. A product by 1 is below 2m.
  *
- * Memory is aligned to 64 bytes and comes in two layouts, with n rounded up to TWINEXP_BLOCK:
+ * Memory is aligned to 64 bytes and comes in three layouts, with n rounded up to TWINEXP_BLOCK:
  *   register     a residue for each lane; limb i of lane j is word i * lanes + j.
  *   table entry  one residue; limb i is word i.
+ *   sliced table 16, 32, ... or 256 entries, in the space that they would take; see sliced.h.
  *
  * A WebAssembly module imports nothing and has no twinexp_supported. Its words also have 64 bits.
+ *   steps     SCAN is its way to read a shared table. Only native kernels have SLICE and LOOK_UP.
  *   pointers  are 32-bit offsets into the exported `memory`, which the caller grows. The exported
  *             global twinexp_kernel_shape is such a pointer, and `inverse` is passed as a BigInt.
  *   a step    has 52 bytes, aligned to 4: operation at byte 0, count at 4, target at 8, left at 12,
@@ -28,7 +30,7 @@
 
 #include <stdint.h>
 
-enum { TWINEXP_MAX_LANES = 8, TWINEXP_BLOCK = 8 };
+enum { TWINEXP_MAX_LANES = 8, TWINEXP_BLOCK = 8, TWINEXP_LOOKUPS = 16 };
 
 typedef struct {
   int32_t lanes;
@@ -38,7 +40,7 @@ typedef struct {
   int32_t max_limbs;  /* ...and at most this, so that no column's sum overflows. */
 } twinexp_shape;
 
-/* Only GATHER and SCATTER let `index` reach an address. No branch depends on it or on a residue. */
+/* Only GATHER and SCATTER let an index reach an address or a branch. No residue reaches one. */
 enum twinexp_operation {
   TWINEXP_MULTIPLY, /* target = left * right / R. The registers may coincide. */
   TWINEXP_SQUARE,   /* target = target * target / R, `count` times. */
@@ -47,6 +49,10 @@ enum twinexp_operation {
   TWINEXP_SCAN,     /* Lane j of target = entry index[j] of the `count` at left. */
   TWINEXP_GATHER,   /* Lane j of target = entry index[j] of the table at left. */
   TWINEXP_SCATTER,  /* Entry index[j] of the table at target = lane j of left, unless negative. */
+  TWINEXP_SLICE,    /* The sliced table at target = the `count` entries at left, which lie apart. */
+  /* Lane j of the 16 lanes in the registers from target on = entry digit[j] of the sliced table of
+   * `count` entries at left. */
+  TWINEXP_LOOK_UP,
 };
 
 typedef struct {
@@ -55,7 +61,10 @@ typedef struct {
   void *target;
   const void *left;
   const void *right;
-  int32_t index[TWINEXP_MAX_LANES];
+  union {
+    int32_t index[TWINEXP_MAX_LANES];
+    uint8_t digit[TWINEXP_LOOKUPS];
+  };
 } twinexp_step;
 
 #ifdef __wasm32__

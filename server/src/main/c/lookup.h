@@ -22,13 +22,12 @@ INLINE void prefetch_lane(const prefetch *next, int lane) {
   for (ptrdiff_t i = 0; i < next->entry_vectors; i += BLOCK / LANES) __builtin_prefetch(entry + i);
 }
 
-/*
- * Gives each lane the choice that it names, by reading all of them. `shared` is a constant that
- * says the choices are table entries, not registers.
- */
+/* Gives each lane the choice that it names, by reading all of them. */
 #ifdef __wasm__
 
 /*
+ * `shared` is a constant that says the choices are table entries, not registers.
+ *
  * WebAssembly broadcasts slowly, so an entry is read two limbs at a time, masked once for each lane
  * and transposed at the end. It has no masked load, and no branch on a vector, to turn a mask into.
  */
@@ -56,7 +55,7 @@ INLINE void choose(vector *target, const vector *choices, bool shared, uint32_t 
 #else
 
 /* The mask is opaque, or it could become a masked load, which a processor is free to skip. */
-INLINE void choose(vector *target, const void *choices, bool shared, uint32_t count,
+INLINE void choose(vector *target, const vector *choices, uint32_t count,
                    const int32_t index[LANES], ptrdiff_t size) {
   vector wanted = broadcast(0);
   for (int lane = 0; lane < LANES; lane++) wanted[lane] = (uint32_t)index[lane];
@@ -67,10 +66,7 @@ INLINE void choose(vector *target, const void *choices, bool shared, uint32_t co
     vector number = broadcast(0);
     for (ptrdiff_t at = limb; at < count * size; at += size, number += 1) {
       vector mask = opaque((vector)(wanted == number));
-      UNROLLED for (int i = 0; i < BLOCK; i++) {
-        chosen[i] |= mask & (shared ? broadcast(((const uint64_t *)choices)[at + i])
-                                    : ((const vector *)choices)[at + i]);
-      }
+      UNROLLED for (int i = 0; i < BLOCK; i++) chosen[i] |= mask & choices[at + i];
     }
     UNROLLED for (int i = 0; i < BLOCK; i++) target[limb + i] = chosen[i];
   }

@@ -7,7 +7,8 @@
 
 /*
  * Reads cases until one has no limbs. A case is the words: limbs, inverse, then the registers m, a
- * and b without padding. For each, emits the limbs of a * b, a^4, three lookups and b * b.
+ * and b without padding. For each, emits the limbs of a * b, a^4, a gather, a select, b * b
+ * and sixteen lookups.
  */
 void exercise(const uint64_t *input);
 

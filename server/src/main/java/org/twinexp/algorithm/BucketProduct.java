@@ -6,7 +6,6 @@ import java.util.List;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
-import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
 import org.twinexp.lanes.Words;
 
@@ -21,15 +20,16 @@ import org.twinexp.lanes.Words;
  */
 public record BucketProduct(int digitBits) implements ProductMethod {
   @Override
-  public Cost cost(int terms, int length, int width, Secrecy secrecy) {
+  public Cost cost(int terms, int length, int width) {
     int passes = Batches.ceilDiv(length, digitBits * width);
     double additions = terms * Horner.notAllZero(digitBits * width);
     return Buckets.cost(1 << digitBits, additions)
         .plus(Cost.ofMoves(additions))
         .times(passes)
-        .plus(Cost.ofSquarings((passes * width - 1.0) * digitBits))
-        .plus(Cost.ofMultiplications(passes + width - 2))
-        .plus(Cost.ofConversions(Batches.ceilDiv(terms, width) + width + 2));
+        .plus(Cost.ofSquarings((passes - 1.0) * width * digitBits))
+        .plus(Cost.ofMultiplications(passes - 1))
+        .plus(Cost.ofConversions(Batches.ceilDiv(terms, width)))
+        .plus(Horner.joiningCost(width, digitBits));
   }
 
   @Override
@@ -65,26 +65,10 @@ public record BucketProduct(int digitBits) implements ProductMethod {
           buckets.addVarTime(digits, base);
         }
       }
-      append(lanes, result, pass == passes - 1, passBits, buckets.weightedProduct());
+      Horner.append(lanes, result, pass == passes - 1, passBits, buckets.weightedProduct());
     }
 
-    // Lane j still has to be raised to 2^(cj).
-    List<BigInteger> byLane = lanes.read(result, width);
-    for (int lane = width - 1; lane >= 0; lane--) {
-      lanes.load(base, List.of(byLane.get(lane)));
-      append(lanes, result, lane == width - 1, digitBits, base);
-    }
-    return lanes.read(result, 1);
-  }
-
-  /** One step of Horner's rule. */
-  private static void append(Lanes lanes, Register result, boolean top, int bits, Register digit) {
-    if (top) {
-      lanes.copy(result, digit);
-    } else {
-      lanes.square(result, bits);
-      lanes.multiply(result, result, digit);
-    }
+    return List.of(Horner.joinLanes(lanes, result, width, digitBits));
   }
 
   private static Table store(Lanes lanes, List<BigInteger> bases, Register spare) {

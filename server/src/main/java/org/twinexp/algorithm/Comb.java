@@ -17,6 +17,8 @@ import org.twinexp.lanes.Words;
  *
  * <p>Cost: s·E(m) + (t - 1)k for the table, then k - 1 + (ks - 1)·P(m) a power. Storage: s·2^m.
  *
+ * <p>Leaks: the digits, so they must be visible.
+ *
  * @param pieceBits k
  * @param groupSize m
  */
@@ -48,8 +50,8 @@ public record Comb(int length, int pieceBits, int groupSize) implements FixedBas
   }
 
   @Override
-  public Cost passCost(int exponentLength, int width, Secrecy secrecy) {
-    return shape(exponentLength).cost(width, secrecy).plus(Cost.ofConversions(1));
+  public Cost passCost(int exponentLength, int width) {
+    return shape(exponentLength).cost(width, Secrecy.NONE).plus(Cost.ofConversions(1));
   }
 
   @Override
@@ -110,7 +112,7 @@ public record Comb(int length, int pieceBits, int groupSize) implements FixedBas
   }
 
   /** A row covers mk neighbouring bits, so a short exponent needs only the first rows. */
-  private Horner.Shape shape(int exponentLength) {
+  Horner.Shape shape(int exponentLength) {
     int rows = Batches.ceilDiv(exponentLength, groupSize * pieceBits);
     return new Horner.Shape(rows, Math.min(pieceBits, exponentLength), groupSize, 1);
   }

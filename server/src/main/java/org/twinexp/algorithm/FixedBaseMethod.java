@@ -5,14 +5,13 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
-import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
 
 /**
  * Raises one base to many exponents with the help of a table. The table is seeded, its rows are
  * filled in any order, and from then on it is only read.
  */
-public sealed interface FixedBaseMethod permits Comb, M0m1 {
+public sealed interface FixedBaseMethod permits Comb, M0m1, SlicedComb {
   /** Returns the longest exponent that the table covers. */
   int length();
 
@@ -24,7 +23,15 @@ public sealed interface FixedBaseMethod permits Comb, M0m1 {
   Cost buildCost(int width);
 
   /** Counts one pass over exponents of a given length, which gives a power in each lane. */
-  Cost passCost(int exponentLength, int width, Secrecy secrecy);
+  Cost passCost(int exponentLength, int width);
+
+  /**
+   * Counts what a pass takes in addition if its lanes read so many different tables. A gather from
+   * several takes up to three times as long as one from a single table.
+   */
+  default Cost mixingCost(int exponentLength, int width, int tables) {
+    return Cost.ofMoves(passCost(exponentLength, width).moves() * (Math.min(tables, 3) - 1));
+  }
 
   /** Stores the entries that can only be computed one after another. */
   void seed(Lanes lanes, Table table, BigInteger base, UnaryOperator<BigInteger> invert);

@@ -1,16 +1,18 @@
 package org.twinexp.algorithm;
 
+import java.math.BigInteger;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
 import org.twinexp.lanes.Secrecy;
+import org.twinexp.lanes.Table;
 
 /**
  * The walk that windows, Algorithm 2 and the comb share. Digits stand in rows and columns. From the
  * top column down, it squares the result and multiplies in each row's entry for its digit.
  *
- * <p>Leaks: in constant time, the shape alone. Otherwise the digits, through addresses and by
- * skipping a multiplication whose digits are zero in all lanes.
+ * <p>Leaks: with secret exponents and rows that are read whole, the shape alone. Otherwise the
+ * digits, through addresses and by skipping a multiplication whose digits are zero in all lanes.
  */
 final class Horner {
   private final Lanes lanes;
@@ -53,6 +55,36 @@ final class Horner {
   /** Returns P(bits). */
   static double notAllZero(int bits) {
     return 1 - Math.scalb(1.0, -bits);
+  }
+
+  /** One step of Horner's rule: result = result^(2^bits) · factor, or just the top factor. */
+  static void append(Lanes lanes, Register result, boolean top, int bits, Register factor) {
+    if (top) {
+      lanes.copy(result, factor);
+    } else {
+      lanes.square(result, bits);
+      lanes.multiply(result, result, factor);
+    }
+  }
+
+  static Cost joiningCost(int count, int bits) {
+    return Cost.ofSquarings((count - 1.0) * bits)
+        .plus(Cost.ofMultiplications(count - 1))
+        .plus(Cost.ofMoves(count + 1))
+        .plus(Cost.ofConversions(1));
+  }
+
+  /** Returns the product of the first {@code count} lanes, with lane j raised to 2^(j·bits). */
+  static BigInteger joinLanes(Lanes lanes, Register parts, int count, int bits) {
+    Table table = lanes.newTable(count);
+    new RowsInLanes(lanes, table, 1, 0, count).store(parts, 0);
+    Register part = lanes.newRegister();
+    Register result = lanes.newRegister();
+    for (int lane = count - 1; lane >= 0; lane--) {
+      new RowsInLanes(lanes, table, 1, lane, lane + 1).load(part, 0);
+      append(lanes, result, lane == count - 1, bits, part);
+    }
+    return lanes.read(result, 1).get(0);
   }
 
   /** Returns a register that holds the result until the next walk. */

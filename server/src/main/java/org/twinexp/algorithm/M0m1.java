@@ -6,7 +6,6 @@ import java.util.function.UnaryOperator;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
-import org.twinexp.lanes.Secrecy;
 import org.twinexp.lanes.Table;
 
 /**
@@ -49,7 +48,7 @@ public record M0m1(int length, int m0, int m1) implements FixedBaseMethod {
 
   /** A digit with v = 0 takes a second multiplication, and in step all lanes take it. */
   @Override
-  public Cost passCost(int exponentLength, int width, Secrecy secrecy) {
+  public Cost passCost(int exponentLength, int width) {
     double someZero = 1 - Math.pow(1 - 1.0 / m1, width);
     double additions = digits(exponentLength) * (1 + someZero) + 1;
     return Buckets.cost(m1, additions)

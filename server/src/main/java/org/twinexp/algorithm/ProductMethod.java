@@ -4,14 +4,13 @@ import java.math.BigInteger;
 import java.util.List;
 import org.twinexp.lanes.Cost;
 import org.twinexp.lanes.Lanes;
-import org.twinexp.lanes.Secrecy;
 
 /**
  * Computes one block of a product of powers. Storage grows with the block, so a long product is cut
  * into several.
  */
-public sealed interface ProductMethod permits SubsetProduct, BucketProduct {
-  Cost cost(int terms, int length, int width, Secrecy secrecy);
+public sealed interface ProductMethod permits SubsetProduct, BucketProduct, SlicedProduct {
+  Cost cost(int terms, int length, int width);
 
   /** Returns the most terms whose tables fit in so many entries, which may be none. */
   int capacity(int entries, int width);

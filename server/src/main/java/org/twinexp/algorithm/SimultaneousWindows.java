@@ -15,7 +15,7 @@ import org.twinexp.lanes.Words;
  * <p>Cost: for terms of d1 ≥ d2 ≥ … digits, (d1 - 1)w squarings, and 2^w - 2 + di multiplications
  * for each term. Storage: 2^w entries a term.
  *
- * <p>Leaks: in constant time, the lengths alone. Otherwise the digits, through addresses.
+ * <p>Leaks: with secret exponents, the lengths alone. Otherwise the digits, through addresses.
  */
 public record SimultaneousWindows(int windowBits) {
   /** The terms of one product. No exponent is negative. */

@@ -14,15 +14,17 @@ import org.twinexp.lanes.Words;
  * Algorithm 1.
  *
  * <p>Cost: s·E(m) + ℓ - 1 + (ℓs - 1)·P(m). Storage: s·2^m entries a lane.
+ *
+ * <p>Leaks: the digits, so they must be visible.
  */
 public record SubsetProduct(int groupSize) implements ProductMethod {
   @Override
-  public Cost cost(int terms, int length, int width, Secrecy secrecy) {
+  public Cost cost(int terms, int length, int width) {
     Horner.Shape shape = shape(terms, length, width);
     return SubsetProducts.cost(groupSize)
         .plus(Cost.ofConversions(groupSize))
         .times(shape.rows())
-        .plus(shape.cost(width, secrecy))
+        .plus(shape.cost(width, Secrecy.NONE))
         .plus(Cost.ofConversions(1));
   }
 
@@ -36,7 +38,7 @@ public record SubsetProduct(int groupSize) implements ProductMethod {
       Lanes lanes, List<BigInteger> bases, List<BigInteger> exponents, int length) {
     int width = lanes.width();
     Horner.Shape shape = shape(bases.size(), length, width);
-    LaneRows tables = LaneRows.create(lanes, shape.rows(), 1 << groupSize);
+    LaneRows tables = new LaneRows.Indexed(lanes, shape.rows(), 1 << groupSize);
     SubsetProducts subsets = new SubsetProducts(lanes, groupSize);
     for (int group = 0; group < shape.rows(); group++) {
       for (int i = 0; i < groupSize; i++) {

@@ -8,6 +8,7 @@ import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.GeneralBackend;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Secrecy;
+import org.twinexp.lanes.Table;
 
 /** Times a back end's operations on this machine, in seconds, under one 3072-bit modulus. */
 final class Calibration {
@@ -22,6 +23,7 @@ final class Calibration {
   private static final int WINDOW_BITS = 5;
 
   private static final int REGISTERS = 1 << WINDOW_BITS;
+  private static final int SLICED_ENTRIES = 128;
   private static final int OPERATIONS = 32;
   private static final int MIN_ROUNDS = 3;
 
@@ -43,6 +45,16 @@ final class Calibration {
   /** Times one of the registers that a select reads. */
   static double scannedRegister(Backend backend) {
     return each(backend, Calibration::select, PRICE_NANOS) / REGISTERS;
+  }
+
+  /** Times one of the entries that a lookup reads. What they hold makes no difference. */
+  static double lookedUpEntry(Backend backend) {
+    try (Table table = backend.newTable(MODULUS, SLICED_ENTRIES)) {
+      int[] digits = new int[Lanes.LOOKUPS];
+      BiConsumer<Lanes, Bank> lookUp =
+          (lanes, bank) -> lanes.lookUp(bank, 0, table, 0, SLICED_ENTRIES, digits);
+      return each(backend, lookUp, PRICE_NANOS) / SLICED_ENTRIES;
+    }
   }
 
   static double shortPower(GeneralBackend backend) {

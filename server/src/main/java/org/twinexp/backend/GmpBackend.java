@@ -31,6 +31,9 @@ public final class GmpBackend implements GeneralBackend {
 
   private final double limbProductInPower;
 
+  /** The seconds for one limb of one entry that a select reads. */
+  private final double scannedLimb;
+
   private GmpBackend() throws UnavailableException {
     SelfTest.run(this);
     BigInteger modulus = Calibration.MODULUS;
@@ -38,6 +41,7 @@ public final class GmpBackend implements GeneralBackend {
     this.limbProduct = Calibration.multiplication(this) / (2 * limbs * limbs + CALLS);
     this.limbProductInPower =
         Calibration.shortPower(this) / limbProductsInPower(modulus, Calibration.SHORT_BITS);
+    this.scannedLimb = Calibration.scannedRegister(this) / limbs;
   }
 
   /** Loads GMP and runs the self-test. */
@@ -78,7 +82,8 @@ public final class GmpBackend implements GeneralBackend {
         limbProduct * multiply,
         limbProduct * (0.55 * n * n + reduce),
         limbProduct * (2 * n + 30),
-        limbProduct * 1.5 * n,
+        scannedLimb * n,
+        scannedLimb * n * Lanes.LOOKUPS,
         limbProduct * (multiply + 30 * n),
         NativeLanes.openingSeconds(modulus, 1));
   }

@@ -88,9 +88,22 @@ final class GmpLanes extends NativeLanes {
     mpn.__gmpn_sec_tabselect(slot(target).address(), choices, limbs, count, digits[0]);
   }
 
+  /** With one lane, the entries stay as they are. */
   @Override
-  public void scan(Register target, Table table, int first, int count, int[] digits) {
-    select(target, entries(table), first, count, digits);
+  public void slice(Table target, int first, Table source, int sourceFirst, int count) {
+    for (int i = 0; i < count; i++) {
+      copy(entries(target).get(first + i), entries(source).get(sourceFirst + i));
+    }
+  }
+
+  @Override
+  public void lookUp(
+      Bank targets, int firstTarget, Table table, int first, int count, int[] digits) {
+    long choices = sliced(table, first, count);
+    for (int i = 0; i < LOOKUPS; i++) {
+      long target = slot(targets.get(firstTarget + i)).address();
+      mpn.__gmpn_sec_tabselect(target, choices, limbs, count, digits[i]);
+    }
   }
 
   @Override

@@ -14,9 +14,11 @@ final class Kernel {
   static final int SQUARE = 1;
   static final int COPY = 2;
   static final int SELECT = 3;
-  static final int SCAN = 4;
+
   static final int GATHER = 5;
   static final int SCATTER = 6;
+  static final int SLICE = 7;
+  static final int LOOK_UP = 8;
 
   static final int STEP_BYTES = 64;
   static final int STEP_COUNT = 4;

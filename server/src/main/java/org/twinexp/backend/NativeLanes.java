@@ -7,6 +7,7 @@ import org.twinexp.backend.NativeArray.Slot;
 import org.twinexp.lanes.Lanes;
 import org.twinexp.lanes.Register;
 import org.twinexp.lanes.Secrecy;
+import org.twinexp.lanes.Table;
 
 /**
  * What all back ends share: native memory, and the way into and out of Montgomery form.
@@ -136,5 +137,13 @@ abstract class NativeLanes implements Lanes {
 
   final NativeArray entries(Object table) {
     return NativeArray.of(table, layout.entryBytes());
+  }
+
+  /** Returns the address of entries that are, or will be, sliced. */
+  final long sliced(Table table, int first, int count) {
+    if (count < LOOKUPS || count > MAX_SLICED_ENTRIES || count % LOOKUPS != 0) {
+      throw new IllegalArgumentException("so many entries cannot be sliced");
+    }
+    return entries(table).range(first, count);
   }
 }

@@ -1,10 +1,12 @@
 package org.twinexp.backend;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.twinexp.lanes.Backend;
 import org.twinexp.lanes.Bank;
 import org.twinexp.lanes.Lanes;
@@ -61,8 +63,7 @@ final class SelfTest {
       lanes.square(result, 2);
       lanes.gatherVarTime(factor, table, reversed);
       lanes.multiply(result, result, factor);
-      lanes.scan(factor, table, 0, width, straight);
-      lanes.multiply(result, factor, result);
+      lanes.multiply(result, result, bank.get(0));
 
       IntFunction<BigInteger> expected =
           lane ->
@@ -72,9 +73,34 @@ final class SelfTest {
                   .multiply(a.get(reversed[lane]))
                   .multiply(a.get(lane))
                   .mod(modulus);
-      return lanes
-          .read(result, width)
-          .equals(IntStream.range(0, width).mapToObj(expected).toList());
+      return lanes.read(result, width).equals(IntStream.range(0, width).mapToObj(expected).toList())
+          && looksUp(lanes, modulus, random);
     }
+  }
+
+  private static boolean looksUp(Lanes lanes, BigInteger modulus, Random random) {
+    int width = lanes.width();
+    int count = 2 * Lanes.LOOKUPS;
+    List<BigInteger> values =
+        Stream.generate(() -> new BigInteger(modulus.bitLength() - 1, random))
+            .limit(count)
+            .toList();
+    Table entries = lanes.newTable(count);
+    Table sliced = lanes.newTable(count);
+    Bank results = lanes.newBank(Lanes.LOOKUPS / width);
+    for (int first = 0; first < count; first += width) {
+      lanes.load(results.get(0), values.subList(first, first + width));
+      lanes.scatterVarTime(
+          entries, IntStream.range(first, first + width).toArray(), results.get(0));
+    }
+    int[] digits = random.ints(Lanes.LOOKUPS, 0, count).toArray();
+    lanes.slice(sliced, 0, entries, 0, count);
+    lanes.lookUp(results, 0, sliced, 0, count, digits);
+
+    List<BigInteger> found = new ArrayList<>();
+    for (int i = 0; found.size() < Lanes.LOOKUPS; i++) {
+      found.addAll(lanes.read(results.get(i), width));
+    }
+    return found.equals(IntStream.of(digits).mapToObj(values::get).toList());
   }
 }

@@ -19,6 +19,7 @@ final class VectorBackend implements Backend {
   private final double multiply;
   private final double square;
   private final double scan;
+  private final double lookUp;
 
   /** Tests and measures a kernel. */
   VectorBackend(InstructionSet set, Kernel kernel) throws UnavailableException {
@@ -28,6 +29,7 @@ final class VectorBackend implements Backend {
     this.multiply = Calibration.multiplication(this);
     this.square = Calibration.squaring(this);
     this.scan = Calibration.scannedRegister(this);
+    this.lookUp = Calibration.lookedUpEntry(this);
   }
 
   static VectorBackend load(InstructionSet set) throws UnavailableException {
@@ -66,6 +68,7 @@ final class VectorBackend implements Backend {
         quadratic * square,
         linear * layout.width() * MOVE_SECONDS,
         linear * scan,
+        linear * lookUp,
         linear * layout.width() * CONVERSION_SECONDS + quadratic * multiply,
         NativeLanes.openingSeconds(modulus, layout.width()));
   }

@@ -65,8 +65,20 @@ final class VectorLanes extends NativeLanes {
   }
 
   @Override
-  public void scan(Register target, Table table, int first, int count, int[] digits) {
-    enqueue(Kernel.SCAN, count, address(target), entries(table).range(first, count), digits);
+  public void slice(Table target, int first, Table source, int sourceFirst, int count) {
+    long from = entries(source).range(sourceFirst, count);
+    enqueue(Kernel.SLICE, count, sliced(target, first, count), from, 0);
+  }
+
+  @Override
+  public void lookUp(
+      Bank targets, int firstTarget, Table table, int first, int count, int[] digits) {
+    long target = registers(targets).range(firstTarget, LOOKUPS / width());
+    int step = enqueue(Kernel.LOOK_UP, count, target, sliced(table, first, count), 0);
+    ByteBuffer steps = queue.bytes();
+    for (int i = 0; i < LOOKUPS; i++) {
+      steps.put(step + Kernel.STEP_INDEX + i, (byte) digits[i]);
+    }
   }
 
   @Override

@@ -4,30 +4,40 @@ package org.twinexp.lanes;
  * Expected numbers of {@link Lanes} operations. One operation serves all lanes.
  *
  * @param moves gathers and scatters
- * @param scanned registers and entries read by selects and scans
+ * @param scanned registers read by selects
+ * @param lookedUp entries read by lookups
  * @param conversions loads and reads
  */
 public record Cost(
-    double multiplications, double squarings, double moves, double scanned, double conversions) {
+    double multiplications,
+    double squarings,
+    double moves,
+    double scanned,
+    double lookedUp,
+    double conversions) {
 
   public static Cost ofMultiplications(double count) {
-    return new Cost(count, 0, 0, 0, 0);
+    return new Cost(count, 0, 0, 0, 0, 0);
   }
 
   public static Cost ofSquarings(double count) {
-    return new Cost(0, count, 0, 0, 0);
+    return new Cost(0, count, 0, 0, 0, 0);
   }
 
   public static Cost ofMoves(double count) {
-    return new Cost(0, 0, count, 0, 0);
+    return new Cost(0, 0, count, 0, 0, 0);
   }
 
   public static Cost ofScanned(double count) {
-    return new Cost(0, 0, 0, count, 0);
+    return new Cost(0, 0, 0, count, 0, 0);
+  }
+
+  public static Cost ofLookedUp(double count) {
+    return new Cost(0, 0, 0, 0, count, 0);
   }
 
   public static Cost ofConversions(double count) {
-    return new Cost(0, 0, 0, 0, count);
+    return new Cost(0, 0, 0, 0, 0, count);
   }
 
   public Cost plus(Cost other) {
@@ -36,6 +46,7 @@ public record Cost(
         squarings + other.squarings,
         moves + other.moves,
         scanned + other.scanned,
+        lookedUp + other.lookedUp,
         conversions + other.conversions);
   }
 
@@ -45,6 +56,7 @@ public record Cost(
         squarings * factor,
         moves * factor,
         scanned * factor,
+        lookedUp * factor,
         conversions * factor);
   }
 

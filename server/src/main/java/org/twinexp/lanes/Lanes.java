@@ -14,6 +14,12 @@ import java.util.List;
  * the methods named {@code VarTime} let one depend on an index.
  */
 public interface Lanes extends AutoCloseable {
+  /** The lookups in one {@link #lookUp}. Every width divides it. */
+  int LOOKUPS = 16;
+
+  /** The most entries that {@link #lookUp} chooses among. */
+  int MAX_SLICED_ENTRIES = 256;
+
   /** Tells, by its sign and length alone, whether a value can be loaded as it is. */
   static boolean fits(BigInteger value, BigInteger modulus) {
     return value.signum() >= 0 && value.bitLength() <= modulus.bitLength();
@@ -57,8 +63,17 @@ public interface Lanes extends AutoCloseable {
    */
   void select(Register target, Bank bank, int first, int count, int[] digits);
 
-  /** Gives lane j entry {@code first + digits[j]}, reading all {@code count} from {@code first}. */
-  void scan(Register target, Table table, int first, int count, int[] digits);
+  /**
+   * Copies {@code count} entries to another table, in the form that {@link #lookUp} reads and
+   * nothing else does. The count is a multiple of {@link #LOOKUPS}.
+   */
+  void slice(Table target, int first, Table source, int sourceFirst, int count);
+
+  /**
+   * Looks {@link #LOOKUPS} digits up among entries that one {@link #slice} has written, reading all
+   * of them. The results fill the lanes of the registers from {@code firstTarget} on, in order.
+   */
+  void lookUp(Bank targets, int firstTarget, Table table, int first, int count, int[] digits);
 
   /** Gives lane j entry {@code indices[j]}. */
   void gatherVarTime(Register target, Table table, int[] indices);

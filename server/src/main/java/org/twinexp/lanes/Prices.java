@@ -15,6 +15,7 @@ public record Prices(
     double square,
     double move,
     double scan,
+    double lookUp,
     double convert,
     double open) {
 
@@ -23,6 +24,7 @@ public record Prices(
         + cost.squarings() * square
         + cost.moves() * move
         + cost.scanned() * scan
+        + cost.lookedUp() * lookUp
         + cost.conversions() * convert;
   }
 }

@@ -31,7 +31,7 @@ class AlgorithmTest {
   static Stream<Named<Supplier<Backend>>> backends() {
     return Stream.concat(
         Stream.of(RealBackend.values()).map(real -> named(real.name(), real::get)),
-        Stream.of(named("width 3", () -> new ModelBackend(3))));
+        Stream.of(named("width 16", () -> new ModelBackend(16))));
   }
 
   @ParameterizedTest
@@ -75,7 +75,11 @@ class AlgorithmTest {
           List<BigInteger> bases = Numbers.list(1 + numbers.below(70), () -> numbers.unit(modulus));
           List<BigInteger> exponents = Numbers.list(bases.size(), () -> numbers.exponent(length));
           int bits = 1 + numbers.below(6);
-          for (ProductMethod method : List.of(new SubsetProduct(bits), new BucketProduct(bits))) {
+          for (ProductMethod method :
+              List.of(
+                  new SubsetProduct(bits),
+                  new BucketProduct(bits),
+                  new SlicedProduct(numbers.oneOf(SlicedRows.GROUP_SIZES)))) {
             assertThat(Numbers.product(modulus, method.factors(lanes, bases, exponents, length)))
                 .as("%s", method)
                 .isEqualTo(Numbers.product(modulus, Numbers.powers(modulus, bases, exponents)));
@@ -99,6 +103,8 @@ class AlgorithmTest {
               List.of(
                   new Comb(covered, 1 + numbers.below(30), 1 + numbers.below(5)),
                   Comb.radix(covered, 1 + numbers.below(5)),
+                  SlicedComb.of(
+                      covered, 1 + numbers.below(9), numbers.oneOf(SlicedRows.GROUP_SIZES)),
                   new M0m1(covered, m0, 2 + numbers.below(m0 - 2)))) {
             try (Table table = Tables.build(backend.get(), method, modulus, base)) {
               assertThat(

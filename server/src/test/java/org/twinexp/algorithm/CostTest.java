@@ -88,11 +88,15 @@ class CostTest {
             new SubsetProduct(3),
             new SubsetProduct(7),
             new BucketProduct(2),
-            new BucketProduct(5))) {
-      Cost counted =
-          run(secrecy, lanes -> method.factors(lanes, bases(150), exponents(150), LENGTH));
-      boolean exact = secrecy.hidesExponents() && method instanceof SubsetProduct;
-      assertMatches(method, counted, method.cost(150, LENGTH, width, secrecy), exact);
+            new BucketProduct(5),
+            new SlicedProduct(4),
+            new SlicedProduct(7))) {
+      boolean exact = method instanceof SlicedProduct;
+      if (exact == secrecy.hidesExponents()) {
+        Cost counted =
+            run(secrecy, lanes -> method.factors(lanes, bases(150), exponents(150), LENGTH));
+        assertMatches(method, counted, method.cost(150, LENGTH, width), exact);
+      }
     }
   }
 
@@ -105,7 +109,13 @@ class CostTest {
             Comb.radix(LENGTH, 2),
             Comb.radix(LENGTH, 5),
             new M0m1(LENGTH, 11, 8),
-            new M0m1(LENGTH, 89, 6))) {
+            new M0m1(LENGTH, 89, 6),
+            SlicedComb.of(LENGTH, 2, 4),
+            SlicedComb.of(LENGTH, 6, 7))) {
+      boolean exact = method instanceof SlicedComb;
+      if (exact != secrecy.hidesExponents()) {
+        continue;
+      }
       try (Table table = Tables.build(backend, method, modulus, BigInteger.TEN)) {
         assertMatches(method, backend.takeCount(), method.buildCost(width), true);
         Cost counted =
@@ -113,8 +123,8 @@ class CostTest {
                 secrecy,
                 lanes ->
                     method.powers(lanes, Collections.nCopies(200, table), exponents(200), LENGTH));
-        boolean exact = secrecy.hidesExponents() && !(method instanceof M0m1);
-        Cost formula = method.passCost(LENGTH, width, secrecy).times(200.0 / width);
+
+        Cost formula = method.passCost(LENGTH, width).times(200.0 / width);
         assertMatches(method, counted, formula, exact);
       }
     }
@@ -132,9 +142,13 @@ class CostTest {
     assertThat(counted.multiplications())
         .as("%s", method)
         .isCloseTo(formula.multiplications(), within(exact ? 0 : formula.multiplications() / 100));
-    assertThat(List.of(counted.squarings(), counted.scanned(), counted.conversions()))
+    assertThat(
+            List.of(
+                counted.squarings(), counted.scanned(), counted.lookedUp(), counted.conversions()))
         .as("%s", method)
-        .isEqualTo(List.of(formula.squarings(), formula.scanned(), formula.conversions()));
+        .isEqualTo(
+            List.of(
+                formula.squarings(), formula.scanned(), formula.lookedUp(), formula.conversions()));
   }
 
   private Cost run(Secrecy chosen, Consumer<Lanes> work) {

@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.twinexp.lanes.Secrecy;
 
 /** In one lane and variable time, the cost formulas give the figures of the papers. */
 class PublishedFiguresTest {
@@ -64,7 +63,7 @@ class PublishedFiguresTest {
       for (int m = 1; m <= 20; m++) {
         Comb comb = new Comb(LENGTH, k, m);
         double build = comb.buildCost(1).products();
-        best = Math.min(best, build / count + comb.passCost(LENGTH, 1, Secrecy.NONE).products());
+        best = Math.min(best, build / count + comb.passCost(LENGTH, 1).products());
       }
     }
     assertThat(best).isCloseTo(published, withinPercentage(1.2));
@@ -75,7 +74,7 @@ class PublishedFiguresTest {
     assertThat(new Comb(3072, 16, 12).entries()).isEqualTo(65_536);
     Comb radix = Comb.radix(256, 8);
     assertThat(radix.entries() - radix.rows()).isEqualTo(32 * (256 - 1));
-    assertThat(radix.passCost(256, 1, Secrecy.BOTH).products()).isEqualTo(32 - 1);
+    assertThat(radix.passCost(256, 1).products()).isEqualTo((32 - 1) * Horner.notAllZero(8));
     assertThat(new M0m1(20, 11, 8).entries()).isEqualTo((11 + 1) * 4 + 2);
   }
 
@@ -85,12 +84,12 @@ class PublishedFiguresTest {
   }
 
   private static double perTerm(int groupSize, int length, int terms) {
-    return new SubsetProduct(groupSize).cost(terms, length, 1, Secrecy.NONE).products() / terms;
+    return new SubsetProduct(groupSize).cost(terms, length, 1).products() / terms;
   }
 
   private static double buckets(int terms) {
     return IntStream.rangeClosed(1, 16)
-            .mapToDouble(c -> new BucketProduct(c).cost(terms, LENGTH, 1, Secrecy.NONE).products())
+            .mapToDouble(c -> new BucketProduct(c).cost(terms, LENGTH, 1).products())
             .min()
             .orElseThrow()
         / terms;

@@ -125,8 +125,14 @@ class BackendTest {
           .isInstanceOf(IndexOutOfBoundsException.class);
       assertThatThrownBy(() -> lanes.scatterVarTime(table, beyond, register))
           .isInstanceOf(IndexOutOfBoundsException.class);
-      assertThatThrownBy(() -> lanes.scan(register, table, 1, 4, zeros))
+      Bank bank = lanes.newBank(Lanes.LOOKUPS);
+      int[] digits = new int[Lanes.LOOKUPS];
+      assertThatThrownBy(() -> lanes.lookUp(bank, 0, table, 0, 16, digits))
           .isInstanceOf(IndexOutOfBoundsException.class);
+      assertThatThrownBy(() -> lanes.lookUp(bank, 15, lanes.newTable(16), 0, 16, digits))
+          .isInstanceOf(IndexOutOfBoundsException.class);
+      assertThatThrownBy(() -> lanes.lookUp(bank, 0, lanes.newTable(272), 0, 272, digits))
+          .hasMessageContaining("cannot be sliced");
       assertThatThrownBy(() -> lanes.gatherVarTime(register, foreign, zeros))
           .hasMessageContaining("another back end or modulus");
       table.close();
@@ -218,7 +224,7 @@ class BackendTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"multiply", "square", "select", "scan", "gatherVarTime"})
+  @ValueSource(strings = {"multiply", "square", "select", "lookUp", "gatherVarTime"})
   void selfTestRefusesABackendThatDropsAnOperation(String dropped) {
     Backend model = new ModelBackend(8);
     Backend broken =
@@ -257,7 +263,12 @@ class BackendTest {
         new Class<?>[] {Lanes.class},
         (proxy, method, arguments) -> {
           if (method.getName().equals(operation)) {
-            lanes.setOne((Register) arguments[0]);
+            if (arguments[0] instanceof Bank bank) {
+              method.invoke(lanes, arguments);
+              lanes.setOne(bank.get(0));
+            } else {
+              lanes.setOne((Register) arguments[0]);
+            }
             return null;
           }
           return method.invoke(lanes, arguments);

@@ -99,20 +99,31 @@ record KernelCases(KernelBuild kernel, List<Case> cases) {
             .toList();
     assertThat(emitted.size())
         .as(() -> output.substring(Math.max(0, output.length() - 1000)))
-        .isEqualTo(cases.stream().mapToInt(c -> 6 * kernel.lanes * c.limbs()).sum());
+        .isEqualTo(cases.stream().mapToInt(c -> (5 * kernel.lanes + 16) * c.limbs()).sum());
     Iterator<BigInteger> words = emitted.iterator();
     for (Case c : cases) {
       BigInteger unscale = ONE.shiftLeft(kernel.limbBits() * c.limbs()).modInverse(c.m());
       IntFunction<BigInteger> entry = i -> (i % 4 == 1 ? c.b() : c.a()).get(i);
       int[] gathered = {1, 0, 3, 2, 7, 6, 5, 4};
-      int[] scanned = {1, 1, 0, 3, 7, 2, 6, 5};
+
       int[] selected = {0, 1, 1, 0, 1, 0, 0, 1};
       expect(c, words, lane -> c.a().get(lane).multiply(c.b().get(lane)).multiply(unscale));
       expect(c, words, lane -> c.a().get(lane).pow(4).multiply(unscale.pow(3)));
       expect(c, words, lane -> entry.apply(gathered[lane]));
-      expect(c, words, lane -> entry.apply(scanned[lane]));
+
       expect(c, words, lane -> (selected[lane] == 0 ? c.a() : c.b()).get(lane));
       expect(c, words, lane -> c.b().get(lane).pow(2).multiply(unscale));
+      int count = 16 * (1 + c.limbs() % 16);
+      IntFunction<BigInteger> lookedUp =
+          i -> {
+            int digit = Math.floorMod(-1 - 37 * i, count);
+            int source = (digit + digit / 16 * 3) % (2 * kernel.lanes);
+            return (source < kernel.lanes ? c.a() : c.b()).get(source % kernel.lanes);
+          };
+      for (int i = 0; i < 16; i += kernel.lanes) {
+        int first = i;
+        expect(c, words, lane -> lookedUp.apply(first + lane));
+      }
     }
   }
 

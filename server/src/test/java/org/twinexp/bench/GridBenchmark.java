@@ -92,7 +92,7 @@ public class GridBenchmark {
             .min(
                 Comparator.comparingDouble(
                     m ->
-                        prices.seconds(m.cost(1, work.length(), width, Secrecy.NONE))
+                        prices.seconds(m.cost(1, work.length(), width))
                             * Batches.ceilDiv(count, m.groupSize() * width)))
             .orElseThrow();
     int block = method.groupSize() * width;
@@ -118,7 +118,7 @@ public class GridBenchmark {
                 Comparator.comparingDouble(
                     comb ->
                         prices.seconds(
-                            comb.passCost(length, width, Secrecy.NONE)
+                            comb.passCost(length, width)
                                 .times(passes)
                                 .plus(comb.buildCost(width)))))
             .orElseThrow();

@@ -27,6 +27,10 @@ import org.twinexp.lanes.Numbers;
 final class HttpReport {
   private static final String SIZE = "3072/3071";
   private static final double WARM_UP_SECONDS = 4;
+
+  /** A base earns its table in two requests. */
+  private static final int WARM_UP_ROUNDS = 2;
+
   private static final double BASELINE_SECONDS = 0.4;
 
   private final String backend;
@@ -44,33 +48,94 @@ final class HttpReport {
     }
   }
 
+  /** A request that is sent so many times in a round, under each of some values of its "secret". */
+  private record Case(
+      String name,
+      List<String> secrets,
+      Function<Workload, Request> route,
+      Workload load,
+      int times,
+      IntConsumer baseline) {}
+
   HttpReport(String backend, boolean full) {
     this.backend = backend;
     this.rounds = full ? 7 : 3;
   }
 
-  void speed() throws Exception {
-    table("One core over HTTP, " + SIZE, "Request", "Baseline", "A power", "Speed-up", "Range");
+  /** This build takes turns with any jars of others, so that a drift falls on all alike. */
+  void speed(List<String> jars) throws Exception {
+    table(
+        "One core over HTTP, " + SIZE,
+        "Request",
+        "Secret",
+        "Server",
+        "Baseline",
+        "A power",
+        "Speed-up",
+        "Range");
     String[] known = {
       "twinexp.cache.bases[0].modulus=" + work.modulus().toString(16),
       "twinexp.cache.bases[0].base=" + work.base().toString(16)
     };
-    try (PinnedServer server = new PinnedServer(1, backend, known)) {
-      warmRequestPath(server);
-      speed(server, "Batch of 256", Request::batch, work.first(256), 1);
-      speed(server, "Product of 1000", Request::product, work, 1);
-      speed(server, "Product of 1000, negative exponents", Request::product, work.negated(), 1);
-      speed(server, "1000 on a known base", Request::fixedBase, work, 1);
-      speed(server, "1000 on a known base, negative", Request::fixedBase, work.negated(), 1);
-      speed(server, "1000 on a base that repeats", Request::fixedBase, work.rotated(), 1);
-      speed(server, "50 requests of 8 on a known base", Request::fixedBase, work.first(8), 50);
-      for (int count : new int[] {1, 2, 3}) {
-        Request few = Request.batch(work.first(count));
-        print(
-            "Batch of " + count + ", against mpz_powm_sec",
-            compare(() -> secondsEach(this::mpzPowmSec), () -> each(server, few, count, 20)));
+    Map<String, PinnedServer> servers = new LinkedHashMap<>();
+    try {
+      for (var program : programs(jars).entrySet()) {
+        PinnedServer server = new PinnedServer(program.getValue(), 1, backend, known);
+        servers.put(program.getKey(), server);
+        warmRequestPath(server);
+      }
+      for (Case each : cases()) {
+        speed(servers, each);
+      }
+    } finally {
+      for (PinnedServer server : servers.values()) {
+        server.close();
       }
     }
+  }
+
+  private List<Case> cases() {
+    List<String> both = List.of("exponent", "none");
+    List<String> once = List.of("exponent");
+    List<Case> cases =
+        new ArrayList<>(
+            List.of(
+                new Case("Batch of 256", once, Request::batch, work.first(256), 1, work::mpzPowm),
+                new Case("Product of 1000", both, Request::product, work, 1, work::mpzPowm),
+                new Case(
+                    "Product of 1000, negative exponents",
+                    List.of("base", "none"),
+                    Request::product,
+                    work.negated(),
+                    1,
+                    work::mpzPowm),
+                new Case("1000 on a known base", both, Request::fixedBase, work, 1, work::mpzPowm),
+                new Case(
+                    "1000 on a base that repeats",
+                    List.of("exponent", "none", "both"),
+                    Request::fixedBase,
+                    work.rotated(),
+                    1,
+                    work::mpzPowm),
+                new Case(
+                    "50 requests of 8 on a known base",
+                    both,
+                    Request::fixedBase,
+                    work.first(8),
+                    50,
+                    work::mpzPowm)));
+    for (int count : new int[] {1, 3}) {
+      String name = "Batch of " + count + ", against mpz_powm_sec";
+      cases.add(new Case(name, once, Request::batch, work.first(count), 10, this::mpzPowmSec));
+    }
+    return cases;
+  }
+
+  private static Map<String, List<String>> programs(List<String> jars) {
+    Map<String, List<String>> programs = new LinkedHashMap<>();
+    programs.put("this build", ServerProcess.THIS_BUILD);
+    jars.forEach(jar -> programs.put(jar, List.of("-jar", jar)));
+    return programs;
   }
 
   /**
@@ -86,16 +151,13 @@ final class HttpReport {
         "Warm",
         "First product of 32",
         "Warm");
-    Map<String, List<String>> programs = new LinkedHashMap<>();
-    programs.put("this build", ServerProcess.THIS_BUILD);
-    jars.forEach(jar -> programs.put(jar, List.of("-jar", jar)));
     try (PinnedServer other = new PinnedServer(2, backend)) {
       // The benchmark's own HTTP client must not be what is cold.
       warmRequestPath(other);
     }
     Map<String, List<double[]>> starts = new LinkedHashMap<>();
     for (int round = 0; round < rounds; round++) {
-      for (var program : programs.entrySet()) {
+      for (var program : programs(jars).entrySet()) {
         starts
             .computeIfAbsent(program.getKey(), name -> new ArrayList<>())
             .add(startOnce(program.getValue()));
@@ -166,7 +228,8 @@ final class HttpReport {
         List<BigInteger> base = List.of(numbers.uniform(1023));
         Request request =
             Request.fixedBase(
-                new Workload(small.modulus(), small.length(), base, small.exponents()));
+                    new Workload(small.modulus(), small.length(), base, small.exponents()))
+                .withSecret("exponent");
         server.time(request);
         server.time(request);
         if (seen % 2500 == 0) {
@@ -177,14 +240,21 @@ final class HttpReport {
     }
   }
 
-  private void speed(
-      PinnedServer server, String name, Function<Workload, Request> route, Workload load, int times)
-      throws Exception {
-    Request request = route.apply(load);
-    print(
-        name,
-        compare(
-            () -> secondsEach(work::mpzPowm), () -> each(server, request, load.count(), times)));
+  private void speed(Map<String, PinnedServer> servers, Case chosen) throws Exception {
+    List<List<String>> labels = new ArrayList<>();
+    List<Callable<Double>> measured = new ArrayList<>();
+    for (String secret : chosen.secrets()) {
+      Request request = chosen.route().apply(chosen.load()).withSecret(secret);
+      servers.forEach(
+          (name, server) -> {
+            labels.add(List.of(chosen.name(), secret, name));
+            measured.add(() -> each(server, request, chosen.load().count(), chosen.times()));
+          });
+    }
+    List<Comparison> comparisons = compare(() -> secondsEach(chosen.baseline()), measured);
+    for (int i = 0; i < labels.size(); i++) {
+      print(labels.get(i), comparisons.get(i));
+    }
   }
 
   private void tenfold(
@@ -202,7 +272,9 @@ final class HttpReport {
   private static void warmRequestPath(PinnedServer server) throws IOException {
     Workload tiny = Workload.of("1024/32", 9);
     List<Request> requests =
-        List.of(Request.batch(tiny), Request.product(tiny), Request.fixedBase(tiny));
+        Stream.of(Request.batch(tiny), Request.product(tiny), Request.fixedBase(tiny))
+            .flatMap(each -> Stream.of(each.withSecret("exponent"), each.withSecret("none")))
+            .toList();
     for (int i = 0; i < 6000; i++) {
       server.time(requests.get(i % requests.size()));
     }
@@ -210,22 +282,37 @@ final class HttpReport {
 
   private Comparison compare(Callable<Double> baseline, Callable<Double> measured)
       throws Exception {
+    return compare(baseline, List.of(measured)).get(0);
+  }
+
+  private List<Comparison> compare(Callable<Double> baseline, List<Callable<Double>> measured)
+      throws Exception {
     long warm = System.nanoTime() + (long) (WARM_UP_SECONDS * 1e9);
-    do {
-      baseline.call();
-      measured.call();
-    } while (System.nanoTime() < warm);
+    baseline.call();
+    for (int round = 0; round < WARM_UP_ROUNDS || System.nanoTime() < warm; round++) {
+      for (Callable<Double> each : measured) {
+        each.call();
+      }
+    }
     double[] baselines = new double[rounds];
-    double[] times = new double[rounds];
+    double[][] times = new double[measured.size()][rounds];
     for (int round = 0; round < rounds; round++) {
       baselines[round] = baseline.call();
-      times[round] = measured.call();
+      for (int i = 0; i < times.length; i++) {
+        times[i][round] = measured.get(i).call();
+      }
     }
-    return Comparison.of(baselines, times);
+    return Stream.of(times).map(own -> Comparison.of(baselines, own)).toList();
   }
 
   private static void print(String name, Comparison c) {
-    row(name, time(c.baseline()), time(c.measured()), ratio(c.ratio()), c.range());
+    print(List.of(name), c);
+  }
+
+  private static void print(List<String> labels, Comparison c) {
+    Stream<String> figures =
+        Stream.of(time(c.baseline()), time(c.measured()), ratio(c.ratio()), c.range());
+    row(Stream.concat(labels.stream(), figures).toArray(String[]::new));
   }
 
   private static double each(PinnedServer server, Request request, int count, int times)

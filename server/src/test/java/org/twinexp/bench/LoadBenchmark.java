@@ -53,7 +53,7 @@ public final class LoadBenchmark {
       benchmark.crowds(server, bare.engine(), List.of(clients, 10 * clients));
       benchmark.clean &= !server.log().contains("ERROR");
     }
-    new RealBallots().print("auto", List.of(), benchmark.seconds / 10.0);
+    new RealBallots(100).print("auto", List.of(), benchmark.seconds / 10.0);
     // With these, even a slow machine admits four bulk jobs.
     try (ServerProcess server =
         new ServerProcess(
@@ -167,7 +167,10 @@ public final class LoadBenchmark {
     String pairs = Wire.json(Wire.pairs(batch.modulus(), batch.bases(), batch.exponents()));
     // Under a modulus this long, a fixed base too takes many seconds on any machine.
     BigInteger modulus = batch.modulus().pow(5);
-    String fixed = Wire.json(Wire.fixedBase(modulus, BigInteger.TEN, batch.exponents()));
+    String fixed =
+        Wire.json(
+            Wire.withSecret(
+                Secrecy.EXPONENT, Wire.fixedBase(modulus, BigInteger.TEN, batch.exponents())));
     for (String path : List.of(Wire.BATCH, Wire.FIXED_BASE)) {
       try (RawClient client = new RawClient(server.port())) {
         client.send(RawClient.request(path, path.equals(Wire.BATCH) ? pairs : fixed));

@@ -24,15 +24,21 @@ import org.twinexp.lanes.Secrecy;
  * the machine falls on all alike.
  */
 final class RealBallots {
-  private static final int SELECTIONS = 100;
+
   private static final int VOTERS_AT_ONCE = 6;
   private static final int ROUNDS = 3;
 
   private final Numbers numbers = new Numbers(12);
-  private final Election election = new Election(numbers, numbers.prime(512).pow(6), SELECTIONS);
+  private final int selections;
+  private final Election election;
 
   /** The oracle is slow, so it checks one output of each request, after the measurement. */
   private final List<BooleanSupplier> checks = new ArrayList<>();
+
+  RealBallots(int selections) {
+    this.selections = selections;
+    election = new Election(numbers, numbers.prime(512).pow(6), selections);
+  }
 
   /** Measures this build, and beside it any jars of others. */
   void print(String backend, List<String> jars, double seconds) throws IOException {
@@ -51,7 +57,7 @@ final class RealBallots {
         }
       }
       Markdown.table(
-          "Swiss Post ballots of 100, a second and core",
+          "Swiss Post ballots of " + selections + ", a second and core",
           "Server",
           "Drafted",
           "Not drafted",

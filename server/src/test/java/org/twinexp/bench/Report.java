@@ -13,7 +13,8 @@ import org.twinexp.backend.UnavailableException;
  * Prints the engine's figures for each back end that this machine can run.
  *
  * <p>Arguments: {@code --full}, the back ends and the sections to run; all of them if none is
- * named. The sections {@code start} and {@code capacity} also measure any jars that are named.
+ * named. The sections {@code http}, {@code start} and {@code capacity} also measure any jars that
+ * are named.
  */
 public final class Report {
   private static final List<String> SECTIONS =
@@ -45,7 +46,7 @@ public final class Report {
       for (String section : named.isEmpty() ? SECTIONS : named) {
         switch (section) {
           case "kernel" -> new KernelReport(backend.get()).print();
-          case "http" -> http.speed();
+          case "http" -> http.speed(jars);
           case "start" -> http.start(jars);
           case "scaling" -> http.scaling();
           case "grid" -> {
@@ -54,7 +55,11 @@ public final class Report {
           }
           case "tables" -> jmh.tableSizes(Path.of("server/target/fixed-base-" + name + ".svg"));
           case "elections" -> new ElectionReport(backend).print();
-          case "capacity" -> new RealBallots().print(name, jars, full ? 15 : 5);
+          case "capacity" -> {
+            for (int selections : full ? List.of(37, 100) : List.of(37)) {
+              new RealBallots(selections).print(name, jars, full ? 15 : 5);
+            }
+          }
           case "estimates" -> new EstimateReport(name).print();
           default -> jmh.shuffle();
         }

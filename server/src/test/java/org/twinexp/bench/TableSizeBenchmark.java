@@ -50,7 +50,7 @@ public class TableSizeBenchmark {
         .filter(method -> (long) method.entries() * prices.entryBytes() <= 1024L * kilobytes)
         .min(
             Comparator.comparingDouble(
-                m -> prices.seconds(m.passCost(work.length(), prices.width(), Secrecy.NONE))));
+                m -> prices.seconds(m.passCost(work.length(), prices.width()))));
   }
 
   @Setup

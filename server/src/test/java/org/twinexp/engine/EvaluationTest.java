@@ -64,7 +64,7 @@ class EvaluationTest {
       assertThat(Engines.run(formulas.plan(named, Secrecy.NONE))).isEqualTo(formulas.results());
       assertThat(named.statistics().cache().hits()).isEqualTo(16);
     }
-    assertThat(backend.takeCount().products()).isLessThan(1.2 * LENGTH);
+    assertThat(backend.takeCount().products()).isLessThan(LENGTH);
   }
 
   @Test

@@ -28,7 +28,9 @@ public final class CountingBackend implements Backend {
   public static CountingBackend preferred(Backend inner) {
     return new CountingBackend(
         inner,
-        p -> new Prices(p.width(), p.entryBytes(), 1e-9, 0.8e-9, 0.05e-9, 0.01e-9, 4e-9, 10e-9));
+        p ->
+            new Prices(
+                p.width(), p.entryBytes(), 1e-9, 0.8e-9, 0.05e-9, 0.01e-9, 0.002e-9, 4e-9, 10e-9));
   }
 
   /** Returns the count since the last call. */
@@ -103,7 +105,8 @@ public final class CountingBackend implements Backend {
             case "multiply" -> Cost.ofMultiplications(1);
             case "square" -> Cost.ofSquarings((int) arguments[1]);
             case "gatherVarTime", "scatterVarTime" -> Cost.ofMoves(1);
-            case "select", "scan" -> Cost.ofScanned((int) arguments[3]);
+            case "select" -> Cost.ofScanned((int) arguments[3]);
+            case "lookUp" -> Cost.ofLookedUp((int) arguments[4]);
             case "load", "read" -> Cost.ofConversions(1);
             default -> NOTHING;
           };

@@ -3,7 +3,9 @@ package org.twinexp.lanes;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 
@@ -59,7 +61,7 @@ public final class ModelBackend implements Backend {
   /** Prices every size like 3072 bits, at a nanosecond so that plans prefer it to GMP. */
   @Override
   public Prices prices(BigInteger modulus, Secrecy secrecy) {
-    return new Prices(width, 512, 1e-9, 0.8e-9, 0.05e-9, 0.01e-9, 4e-9, 10e-9);
+    return new Prices(width, 512, 1e-9, 0.8e-9, 0.05e-9, 0.01e-9, 0.002e-9, 4e-9, 10e-9);
   }
 
   @Override
@@ -83,6 +85,7 @@ public final class ModelBackend implements Backend {
 
   private static final class Entries implements Table {
     private final Runnable onClose;
+    private final Map<Integer, List<BigInteger>> sliced = new ConcurrentHashMap<>();
     private volatile BigInteger[] values;
 
     Entries(int size, Runnable onClose) {
@@ -174,10 +177,27 @@ public final class ModelBackend implements Backend {
       set(target, lane -> values(bank.get(first + Objects.checkIndex(digits[lane], count)))[lane]);
     }
 
+    /** Leaves nothing for a gather to read. */
     @Override
-    public void scan(Register target, Table table, int first, int count, int[] digits) {
-      BigInteger[] row = Arrays.copyOfRange(((Entries) table).values(), first, first + count);
-      set(target, lane -> row[digits[lane]]);
+    public void slice(Table target, int first, Table source, int sourceFirst, int count) {
+      BigInteger[] row =
+          Arrays.copyOfRange(((Entries) source).values(), sourceFirst, sourceFirst + count);
+      Arrays.fill(((Entries) target).values(), first, first + count, null);
+      ((Entries) target).sliced.put(first, List.of(row));
+    }
+
+    @Override
+    public void lookUp(
+        Bank targets, int firstTarget, Table table, int first, int count, int[] digits) {
+      Objects.checkFromIndexSize(first, count, ((Entries) table).values().length);
+      List<BigInteger> row = ((Entries) table).sliced.get(first);
+      if (row == null || row.size() != count) {
+        throw new IllegalStateException("these entries were not sliced together");
+      }
+      for (int i = 0; i < LOOKUPS / width; i++) {
+        int firstDigit = i * width;
+        set(targets.get(firstTarget + i), lane -> row.get(digits[firstDigit + lane]));
+      }
     }
 
     @Override

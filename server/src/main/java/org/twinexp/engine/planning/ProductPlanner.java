@@ -6,6 +6,8 @@ import java.util.List;
 import org.twinexp.algorithm.Batches;
 import org.twinexp.algorithm.BucketProduct;
 import org.twinexp.algorithm.ProductMethod;
+import org.twinexp.algorithm.SlicedProduct;
+import org.twinexp.algorithm.SlicedRows;
 import org.twinexp.algorithm.SubsetProduct;
 import org.twinexp.engine.scheduling.Turn;
 import org.twinexp.lanes.Arithmetic;
@@ -39,9 +41,11 @@ final class ProductPlanner {
     this.batches = batches;
     this.secrecy = secrecy;
     this.threads = threads;
-    for (int bits = 1; bits <= MAX_TABLE_BITS; bits++) {
-      methods.add(new SubsetProduct(bits));
-      if (!secrecy.hidesExponents()) {
+    if (secrecy.hidesExponents()) {
+      SlicedRows.GROUP_SIZES.forEach(size -> methods.add(new SlicedProduct(size)));
+    } else {
+      for (int bits = 1; bits <= MAX_TABLE_BITS; bits++) {
+        methods.add(new SubsetProduct(bits));
         methods.add(new BucketProduct(bits));
       }
     }
@@ -90,7 +94,7 @@ final class ProductPlanner {
         if (capacity > 0) {
           int number = Batches.ceilDiv(Batches.ceilDiv(count, capacity), parts) * parts;
           int size = Batches.ceilDiv(count, number);
-          double each = arithmetic.seconds(method.cost(size, length, arithmetic.width(), secrecy));
+          double each = arithmetic.seconds(method.cost(size, length, arithmetic.width()));
           Blocks blocks = new Blocks(arithmetic, method, size, Batches.ceilDiv(count, size), each);
           cheapest.offer(blocks, blocks.seconds());
         }

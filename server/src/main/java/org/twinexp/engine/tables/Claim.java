@@ -14,6 +14,9 @@ final class Claim {
   /** Shares of full length are never negative, so a named base's inverse starts out smaller. */
   private static final double INVERSE_WEIGHT = 0.125;
 
+  /** A ballot raises most of its keys twice: once for its result, and once for the check. */
+  private static final int POWERS_IN_A_BALLOT = 2;
+
   private final TableKey key;
   private final List<TableDesign> designs;
   private final LongAdder powersAsked = new LongAdder();
@@ -93,7 +96,7 @@ final class Claim {
   Allotment.Bid firstBid() {
     List<Allotment.Option> options = new ArrayList<>();
     for (TableDesign design : designs) {
-      double seconds = design.secondsPerPower(key.length(), design.arithmetic().width());
+      double seconds = design.secondsPerPower(key.length(), POWERS_IN_A_BALLOT);
       options.add(
           new Allotment.Option(design, 1e3 - seconds * (key.inverse() ? INVERSE_WEIGHT : 1)));
     }

@@ -25,7 +25,7 @@ public final class TableCache implements AutoCloseable {
   /**
    * Below about this many entries for a named base, its lookups lose to terms with free squarings.
    */
-  private static final int USEFUL_ENTRIES = 1152;
+  private static final int USEFUL_ENTRIES = 384;
 
   private final Backends backends;
   private final OwnTables ownTables;

@@ -3,12 +3,9 @@ package org.twinexp.engine.tables;
 import org.twinexp.algorithm.Batches;
 import org.twinexp.algorithm.FixedBaseMethod;
 import org.twinexp.lanes.Arithmetic;
-import org.twinexp.lanes.Cost;
 
 /** A fixed-base method in some arithmetic, with what it will take in memory and time. */
 public record TableDesign(Arithmetic arithmetic, FixedBaseMethod method) {
-  /** A gather from several tables takes about as long as this many from one. */
-  private static final int MIXED_GATHER = 3;
 
   long bytes() {
     return (long) method.entries() * arithmetic.prices().entryBytes();
@@ -22,10 +19,9 @@ public record TableDesign(Arithmetic arithmetic, FixedBaseMethod method) {
 
   /** Estimates one pass whose lanes read so many different tables. */
   public double passSeconds(int length, int tables) {
-    Cost cost = method.passCost(length, arithmetic.width(), arithmetic.secrecy());
+    int width = arithmetic.width();
     return arithmetic.seconds(
-        cost.plus(Cost.ofMoves(cost.moves() * (Math.min(tables, MIXED_GATHER) - 1)))
-            .plus(Cost.ofScanned(cost.scanned() * (tables - 1))));
+        method.passCost(length, width).plus(method.mixingCost(length, width, tables)));
   }
 
   /** Estimates so many powers in all, from so many tables that are ready. */

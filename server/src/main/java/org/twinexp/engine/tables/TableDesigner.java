@@ -5,9 +5,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -15,6 +17,8 @@ import org.twinexp.algorithm.Batches;
 import org.twinexp.algorithm.Comb;
 import org.twinexp.algorithm.FixedBaseMethod;
 import org.twinexp.algorithm.M0m1;
+import org.twinexp.algorithm.SlicedComb;
+import org.twinexp.algorithm.SlicedRows;
 import org.twinexp.lanes.Arithmetic;
 import org.twinexp.lanes.Backends;
 import org.twinexp.lanes.Cheapest;
@@ -53,7 +57,9 @@ public final class TableDesigner {
     this.choice = choice;
   }
 
-  /** Lists the methods of one kind, with parameters at most a quarter apart. */
+  /**
+   * Lists the methods of one kind for visible exponents, with parameters at most a quarter apart.
+   */
   public static List<FixedBaseMethod> candidates(FixedBaseChoice choice, int length) {
     List<FixedBaseMethod> methods = new ArrayList<>();
     for (int bits = 1; bits <= MAX_DIGIT_BITS && choice != FixedBaseChoice.M0M1; bits++) {
@@ -72,6 +78,17 @@ public final class TableDesigner {
       }
     }
     return methods;
+  }
+
+  /** Lists the methods for secret exponents, which no setting changes. */
+  private static List<FixedBaseMethod> slicedCandidates(int length) {
+    Set<FixedBaseMethod> methods = new LinkedHashSet<>();
+    for (int groupSize : SlicedRows.GROUP_SIZES) {
+      for (int rows = 1; rows * groupSize <= Math.max(length, groupSize); rows = step(rows)) {
+        methods.add(SlicedComb.of(length, rows, groupSize));
+      }
+    }
+    return List.copyOf(methods);
   }
 
   /** Finds the table that makes so many powers cheapest, building included, if any fits. */
@@ -112,9 +129,13 @@ public final class TableDesigner {
     return answers.get(
         new Question(modulus, key.length(), key.secrecy(), kind, count, maxBytes),
         question -> {
+          List<FixedBaseMethod> methods =
+              key.secrecy().hidesExponents()
+                  ? slicedCandidates(key.length())
+                  : candidates(kind, key.length());
           List<TableDesign> designs = new ArrayList<>();
           for (Arithmetic each : backends.serving(modulus, key.secrecy())) {
-            candidates(kind, key.length()).forEach(m -> designs.add(new TableDesign(each, m)));
+            methods.forEach(m -> designs.add(new TableDesign(each, m)));
           }
           designs.removeIf(design -> design.bytes() > maxBytes);
           return select.apply(designs);

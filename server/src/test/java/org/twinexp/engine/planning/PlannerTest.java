@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.twinexp.algorithm.BucketProduct;
+import org.twinexp.algorithm.SlicedProduct;
 import org.twinexp.algorithm.SubsetProduct;
 import org.twinexp.backend.BackendChoice;
 import org.twinexp.backend.RealBackend;
@@ -156,6 +157,17 @@ class PlannerTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"PRODUCT", "FIXED_BASE"})
+  void secretExponentsTakeAFifthOfABatchsMultiplications(Operation operation) {
+    List<BigInteger> exponents = exponents(400, 1024);
+    CountingBackend backend = CountingBackend.of(new ModelBackend(8));
+    try (Engine engine = Engines.on(backend, 1)) {
+      Engines.run(operation.plan(engine, small, exponents, Secrecy.EXPONENT));
+    }
+    assertThat(backend.takeCount().products()).isLessThan(products(Operation.BATCH, exponents) / 5);
+  }
+
   @Test
   void slowLanesAreLeftAlone() {
     CountingBackend slow = CountingBackend.of(RealBackend.IFMA_EMULATED.get());
@@ -174,7 +186,7 @@ class PlannerTest {
     assertThat(planner.blocks(large, 3072, 1000).method()).isInstanceOf(SubsetProduct.class);
     assertThat(planner.blocks(large, 3072, 100_000).method()).isInstanceOf(BucketProduct.class);
     planner = productPlanner(new ModelBackend(width), Secrecy.BOTH, 1);
-    assertThat(planner.blocks(large, 3072, 100_000).method()).isInstanceOf(SubsetProduct.class);
+    assertThat(planner.blocks(large, 3072, 100_000).method()).isInstanceOf(SlicedProduct.class);
   }
 
   @Test
