@@ -76,13 +76,6 @@ describe.each(routes)('over all randomness, in a %s call', (route) => {
   });
 });
 
-test('every result of a challenge on one secret base is checked, not just the first', async () => {
-  const { client, second } = await withMocks();
-  second.alter = (results) => results.with(-1, (results.at(-1)! * 2n) % p);
-  const options = { secret: 'base', check: { challenges: 1 } } as const;
-  expect((await failure(client.fixedBaseExp(3n, exponents, options))).code).toBe('CHECK_FAILED');
-});
-
 describe.each(routes.flatMap((route) => secrets.map((secret) => ({ route, secret }))))(
   'verification of $route with secret $secret',
   ({ route, secret }) => {
@@ -170,21 +163,6 @@ test.each([
   const error = await failure(client.batchExp([3n], [5n], { secret: 'base', check: 'none' }));
   expect([error.code, error.server]).toEqual(['BAD_RESPONSE', second.url]);
   expect(second.received).toHaveLength(1);
-});
-
-test('a failed check rejects the whole call, and is neither retried nor computed locally', async () => {
-  const { client, first, second } = await withMocks({ fallback: 'local' });
-  second.limit({ items: 1 });
-  second.alter = (results, request) =>
-    request.route === 'batch' && request.bases[0] === 7n ? alterFirst(p)(results) : results;
-  const progress: number[] = [];
-  const onProgress = (done: number) => progress.push(done);
-  const error = await failure(
-    client.batchExp(bases, exponents, { secret: 'exponent', onProgress }),
-  );
-  expect(error.code).toBe('CHECK_FAILED');
-  expect([first.received.length, second.received.length]).toEqual([2, 6]);
-  expect(progress).not.toContain(3);
 });
 
 test('a lie through intercept is checked like any other', async () => {

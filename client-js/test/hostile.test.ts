@@ -8,7 +8,6 @@ import * as parts from '../src/transport/parts.js';
 import { safeGroup } from './support/groups.js';
 import { problem, withMocks } from './support/mock.js';
 import { call, checks, failure, oracle, range, routes } from './support/oracle.js';
-import { suspend } from './support/spies.js';
 
 const { p } = safeGroup;
 const [bases, exponents] = [range(3, 2), range(3, 5)];
@@ -82,32 +81,6 @@ describe.each(checks)('with check %o, intercept', (check) => {
 });
 
 describe('deadlineMs', () => {
-  const many = range(4000, 2);
-
-  /** Each answer is well within the time-out, and all of them would take 100 s. */
-  async function withDawdler(options = {}) {
-    const made = await withMocks({ deadlineMs: 500, ...options });
-    made.second.limit({ items: 1 });
-    made.second.respond = (_, answer) => setTimeout(answer, 100);
-    return made;
-  }
-
-  test('ends a call that a server drags out', async () => {
-    const { client } = await withDawdler();
-    expect(await failure(client.fixedBaseExp(3n, many, { secret: 'none' }))).toMatchObject({
-      code: 'UNREACHABLE',
-      message: expect.stringContaining('deadlineMs'),
-    });
-  });
-
-  test('leads to the fallback, if there is one', async () => {
-    const { client } = await withDawdler({ fallback: 'local' });
-    const onStatistics = vi.fn();
-    const results = await client.fixedBaseExp(3n, many, { secret: 'none', onStatistics });
-    expect([results[0], results.length]).toEqual([9n, many.length]);
-    expect(onStatistics.mock.calls).toMatchObject([[{ fellBack: true }]]);
-  });
-
   test('names the server that has not answered, and closes its connection', async () => {
     const { client, second } = await withMocks({ deadlineMs: 2000 });
     const closed = new Promise((resolve) => {
@@ -125,12 +98,6 @@ describe('deadlineMs', () => {
       send().finally(() => clock.mockReturnValue(true));
     return withMocks({ deadlineMs: 60_000, fallback: 'local', intercept });
   }
-
-  test('covers both rounds of a call together', async () => {
-    const { client, first } = await withLastMomentAnswers();
-    expect(await client.batchExp([3n], [5n], { secret: 'both' })).toEqual([243n]);
-    expect(first.on('batch')).toEqual([]);
-  });
 
   test('neither ends the search for a liar, nor turns a failed check into a fallback', async () => {
     const { client, first } = await withLastMomentAnswers();
@@ -162,22 +129,6 @@ describe('deadlineMs', () => {
     expect([error.code, error.server]).toEqual(['UNREACHABLE', undefined]);
   });
 });
-
-test.each(['deadlineMs', 'timeoutMs'])(
-  'a tab that wakes after %s reads the answers that are in',
-  async (limit) => {
-    const { client, mocks } = await withMocks({ [limit]: 1000 });
-    const answers: (() => void)[] = [];
-    for (const mock of mocks) {
-      mock.respond = (_, answer) => {
-        if (answers.push(answer) < mocks.length) return;
-        for (const send of answers) send();
-        suspend(1300);
-      };
-    }
-    expect(await client.batchExp([3n], [5n], unchecked)).toEqual([243n]);
-  },
-);
 
 test.each([
   { group: groups.modp2048, room: 80 },

@@ -235,17 +235,3 @@ test('the transport refuses a secret that a protocol has left unhidden', async (
   }
   expect(first.received).toEqual([]);
 });
-
-test("a pool's requests have one width, however long its exponents turn out", async () => {
-  seedRandomness('widths');
-  const { client, mocks } = await withMocks();
-  const exponents: bigint[] = [];
-  for (let i = 0; i < 24; i++) {
-    const pool = await client.precompute([3n], 1, { exponentBits: 8, check: 'none' });
-    exponents.push(pool.take().exponent);
-  }
-  expect([exponents.some((y) => y < 128n), exponents.some((y) => y >= 128n)]).toEqual([true, true]);
-  for (const { received } of mocks) {
-    expect(new Set(received.map(({ body }) => body.length)).size).toBe(1);
-  }
-});

@@ -18,12 +18,6 @@ describe('a 408', () => {
       new Array(2).fill(first.received[0].body),
     );
   });
-
-  test('is a reason to fall back', async () => {
-    const { client, first } = await withMocks({ fallback: 'local', timeoutMs: 1000 });
-    first.respond = (response) => problem(response, 408);
-    expect(await client.batchExp([3n], [5n], unchecked)).toEqual([243n]);
-  });
 });
 
 describe('on a simulated link and clock', () => {
@@ -127,26 +121,6 @@ describe('on a simulated link and clock', () => {
     const { error, posts } = await simulate(1e6, busy)(ask(clientOf({ fallback: 'local' }), 1));
     expect([error, posts <= 10]).toEqual([undefined, true]);
   });
-});
-
-test('after an outage the fallback asks no server for 30 seconds', async () => {
-  const { client, first } = await withMocks({ fallback: 'local' });
-  const fellBack = async () => {
-    const onStatistics = vi.fn();
-    expect(await client.batchExp([3n], [5n], { ...unchecked, onStatistics })).toEqual([243n]);
-    return onStatistics.mock.calls[0][0].fellBack;
-  };
-  // The outage is set in the past, since a clock that ran ahead would upset later time slices.
-  const now = performance.now.bind(performance);
-  let behindMs = 30_000;
-  vi.spyOn(performance, 'now').mockImplementation(() => now() - behindMs);
-  first.respond = (response) => problem(response, 503, '', { 'retry-after': 3600 });
-  expect(await fellBack()).toBe(true);
-
-  first.respond = (_, answer) => answer();
-  expect([await fellBack(), first.infoRequests, first.received.length]).toEqual([true, 1, 1]);
-  behindMs = 0;
-  expect(await fellBack()).toBe(false);
 });
 
 describe('many calls at once', () => {

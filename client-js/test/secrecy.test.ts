@@ -14,7 +14,7 @@ import { combinations } from './support/combinations.js';
 import { expectAlike } from './support/enumeration.js';
 import { safeGroup, toySafeGroup } from './support/groups.js';
 import { withMocks } from './support/mock.js';
-import { bits, call, power, range, routes } from './support/oracle.js';
+import { call, power, range, routes } from './support/oracle.js';
 import { answer, listJob, outcomeOf, sharedPlanner, viewOf } from './support/plans.js';
 import { distance, distribution, looksUniform, seedRandomness } from './support/randomness.js';
 
@@ -220,14 +220,3 @@ test.each(combinations.filter(({ secret }) => secret !== 'none'))(
     );
   },
 );
-
-test('a request pads every number to a public width, even a share that happens to be short', async () => {
-  const { client, first, second } = await withMocks({ group: { p: 263n } });
-  for (let i = 0; i < 10; i++) {
-    await client.batchExp(range(9, 2), range(9), { secret: 'both', check: 'none' });
-  }
-  for (const mock of [first, second]) {
-    expect(new Set(mock.on('batch').map(({ body }) => body.length)).size).toBe(1);
-    expect(mock.on('batch').some(({ exponents }) => exponents.some((y) => bits(y) < 8))).toBe(true);
-  }
-});

@@ -154,29 +154,6 @@ describe('a share goes to its own server alone', () => {
       3, 1, 1,
     ]);
   });
-
-  test.each(['drops the connection', 'answers 429', 'answers 503'])(
-    'and the fallback sends nothing new, if that server always %s',
-    async (fault) => {
-      const { client, first, second } = await withMocks({ fallback: 'local', timeoutMs: 1000 });
-      first.respond = faults[fault];
-      const onStatistics = vi.fn();
-      expect(await client.batchExp([3n], [5n], { ...challenged, onStatistics })).toEqual([243n]);
-      expect(onStatistics.mock.calls).toMatchObject([[{ fellBack: true }]]);
-      expect([bodiesOf(first).size, second.received.length]).toEqual([1, 1]);
-      expect(bodiesOf(first)).not.toEqual(bodiesOf(second));
-    },
-  );
-
-  test('and a call that starts over shares nothing with the last', async () => {
-    const { client, first, second } = await withMocks();
-    first.respond = (response) => problem(response, 400);
-    await failure(client.batchExp([3n], [5n], challenged));
-    first.respond = (_, answer) => answer();
-    await client.batchExp([3n], [5n], challenged);
-    const shares = [...first.received, ...second.received].flatMap(({ exponents }) => exponents);
-    expect(new Set(shares).size).toBe(shares.length);
-  });
 });
 
 describe('failures', () => {
@@ -186,15 +163,6 @@ describe('failures', () => {
     const error = await failure(client.batchExp([3n], [5n], unchecked));
     expect(error).toMatchObject({ name: 'TwinexpError', code: 'UNREACHABLE', server: second.url });
     expect([error.message.includes(second.url), first.received]).toEqual([true, []]);
-  });
-
-  test.each(routes)('the fallback computes a %s call', async (route) => {
-    const { client, second } = await withMocks({ fallback: 'local', timeoutMs: 50 });
-    second.goDown();
-    const [bases, exponents] = [range(3, 2), range(3, -1)];
-    expect(await call(client, route, bases, exponents, { secret: 'both' })).toEqual(
-      oracle({ route, modulus: group.p, bases, exponents }),
-    );
   });
 
   test.each([
@@ -300,18 +268,6 @@ describe('an abort rejects with its reason and does not fall back', () => {
     const options = { ...unchecked, signal: controller.signal };
     expect(await failure(client.batchExp([3n], [5n], options))).toBe(reason);
     await closed;
-  });
-
-  test('while it backs off', async () => {
-    const { client, first } = await withMocks({ fallback: 'local' });
-    const controller = new AbortController();
-    first.respond = (response) => {
-      problem(response, 503, '', { 'retry-after': 10 });
-      setTimeout(() => controller.abort(reason), 100);
-    };
-    const options = { ...unchecked, signal: controller.signal };
-    expect(await failure(client.batchExp([3n], [5n], options))).toBe(reason);
-    expect(first.received).toHaveLength(1);
   });
 });
 

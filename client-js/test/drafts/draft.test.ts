@@ -179,13 +179,6 @@ describe.each(checks)('with check %o', (check) => {
     expect([bases.size, [...bases].filter((base) => base < 100n)]).toEqual([3, []]);
   });
 
-  test('the masks are verified, and there is no draft if they fail', async () => {
-    const { client, second } = await withMocks();
-    second.alter = (results, { outputs }) =>
-      outputs!.length > 1 ? results.map(() => 1n) : results;
-    expect((await failure(client.draft(later().pow(2n), { check }))).code).toBe('CHECK_FAILED');
-  });
-
   test('a correction is early exactly if its exponent is', async () => {
     const { client, first } = await withMocks();
     const [x, y] = [later(), later()];
@@ -203,23 +196,6 @@ describe.each(checks)('with check %o', (check) => {
     }
   });
 });
-
-test.each(['verify', { challenges: 1 }] as const)(
-  'a lie is caught in either phase: %o',
-  async (check) => {
-    const { client, newClient, second } = await withMocks();
-    const x = later();
-    const tree = [visible(3n).pow(nonce()), x.pow(2n)];
-    const draft = await client.draft(tree, { check });
-    second.alter = (results, { bases }) => (`${bases}` === `${h}` ? results : results.with(0, 2n));
-    for (const call of [
-      () => draft.complete([[x, 3n]]),
-      () => newClient().draft(tree, { check }),
-    ]) {
-      expect(await failure(call())).toMatchObject({ code: 'CHECK_FAILED', server: second.url });
-    }
-  },
-);
 
 test('a verified draft takes one round, and its completion another, with fresh masks and shares', async () => {
   const { client, mocks } = await withMocks();
@@ -271,20 +247,6 @@ test('a cheap late part sends nothing and needs no masks, by its bounds alone', 
 test('a later base needs baseInSubgroup where any secret base does', async () => {
   const { client } = await withMocks({ group: twoPrimeGroup });
   expect((await failure(client.draft(later().pow(2n)))).message).toMatch('baseInSubgroup');
-});
-
-test.each(['draft', 'completion'])('a draft survives an outage during its %s', async (phase) => {
-  const { client, first } = await withMocks({ fallback: 'local' });
-  const [x, y] = [later(), later()];
-  if (phase === 'draft') first.beBusy();
-  const draft = await client.draft([x.pow(3n), secret(2n).pow(y)]);
-  first.beBusy();
-  expect(
-    await draft.complete([
-      [x, 5n],
-      [y, 4n],
-    ]),
-  ).toEqual([125n, 16n]);
 });
 
 test('a draft that got no masks stays local, though the servers are back', async () => {

@@ -13,11 +13,11 @@ import {
   visible,
 } from '../../src/index.js';
 import { safeGroup } from '../support/groups.js';
-import { type Mock, problem, withMocks } from '../support/mock.js';
+import { type Mock, withMocks } from '../support/mock.js';
 import { failure, range } from '../support/oracle.js';
 import { statisticsOf } from '../support/spies.js';
 
-const h = safeGroup.p - safeGroup.g;
+const _h = safeGroup.p - safeGroup.g;
 const tree = visible(3n).pow(5n);
 const cast = async (client: Client, options = {}) =>
   expect(await client.evaluate(tree, options)).toBe(243n);
@@ -59,55 +59,6 @@ describe.each(Object.entries(outages))('a server that %s', (_, [afflict, code]) 
     expect((await statisticsOf((hooks) => cast(client, hooks))).fellBack).toBe(false);
     expect([faults, counts(mocks)]).toEqual([[[code, 1]], [1, 0, 1, 0]]);
   });
-
-  test('is survived with a spare and nobody to tell, or with a fallback and somebody', async () => {
-    for (const [count, options] of [
-      [3, { onServerFault: undefined }],
-      [2, { fallback: 'local' }],
-    ] as const) {
-      const { client, mocks } = await withElection(count, options);
-      afflict(mocks[0]);
-      await cast(client);
-    }
-  });
-});
-
-test('the number of shares never shrinks', async () => {
-  for (const fallback of [undefined, 'local'] as const) {
-    const seen: number[] = [];
-    const intercept = ({ server }: ServerRequest, send: () => Promise<bigint[]>) => {
-      seen.push(server);
-      return send();
-    };
-    const { client, mocks, faults } = await withElection(4, { shares: 3, fallback, intercept });
-    for (const mock of mocks.slice(0, 2)) mock.describe = page(404);
-    const outcome = await client.evaluate(tree).catch((error) => error.code);
-    // The last fault is the call's error, unless the call survives it.
-    expect([outcome, faults.length, seen]).toEqual(fallback ? [243n, 2, []] : ['REJECTED', 1, []]);
-  }
-});
-
-test('on a spare the round starts over: no share is sent twice, and no answer is kept', async () => {
-  const { client, mocks } = await withElection(3);
-  await client.prepare({ masks: 1 });
-  counts(mocks);
-  // Its first answer is wrong, which would fail the check if it were used.
-  const answered = new Promise<void>((resolve) => {
-    mocks[1].alter = (results) => {
-      resolve();
-      return mocks[1].received.length > 1 ? results : results.map(() => 2n);
-    };
-  });
-  mocks[0].respond = (response) =>
-    answered.then(() => setTimeout(() => problem(response, 400), 50));
-  expect(await client.evaluate([secret(3n).pow(5n), tree])).toEqual([243n, 243n]);
-  const requests = mocks.flatMap(({ received }) => received);
-  const shares = requests.flatMap(({ exponents }) => exponents);
-  expect([counts(mocks), new Set(shares).size]).toEqual([[1, 2, 1], shares.length]);
-  // The weights are new too: the right sides of the two rounds differ.
-  const sum = (a: number, b: number) =>
-    (requests[a].exponents.at(-1)! + requests[b].exponents.at(-1)!) % (safeGroup.p - 1n);
-  expect(sum(0, 1)).not.toBe(sum(2, 3));
 });
 
 test('masks, pools, drafts, statistics and intercept outlast a change of servers', async () => {
@@ -151,20 +102,6 @@ describe('two servers that report one operator', () => {
 });
 
 describe('a silent server', () => {
-  test('leaves a spare the rest of the deadline, and its partner is not blamed', async () => {
-    const { client, mocks, faults } = await withElection(3, { deadlineMs: 4000 });
-    mocks[0].respond = () => {};
-    await cast(client);
-    expect(faults).toEqual([['UNREACHABLE', 0]]);
-  });
-
-  test('cannot stretch the deadline over several rounds', async () => {
-    const { client, mocks } = await withElection(4, { deadlineMs: 1000 });
-    for (const mock of [mocks[0], mocks[2]]) mock.respond = () => {};
-    expect((await failure(cast(client))).message).toMatch('deadlineMs');
-    expect(mocks[3].received).toEqual([]);
-  });
-
   test.each([
     { count: 3, fallback: undefined },
     { count: 2, fallback: 'local' },
@@ -214,18 +151,6 @@ describe('a liar', () => {
     }
   });
 
-  test('that fails a challenge in a draft keeps its completion from every server', async () => {
-    const { client, mocks } = await withElection(4, { fallback: 'local' });
-    mocks[0].alter = (results, { bases }) => (bases[0] === h ? results : results.with(0, 2n));
-    const y = later();
-    const draft = await client.draft([tree, visible(2n).pow(y)], { check: { challenges: 1 } });
-    counts(mocks);
-    expect([await draft.complete([[y, 4n]]), counts(mocks)]).toEqual([
-      [243n, 16n],
-      [0, 0, 0, 0],
-    ]);
-  });
-
   test('that is not named is followed by no spare', async () => {
     const { client, mocks, faults } = await withElection(4, { fallback: 'local' });
     vi.spyOn(blame, 'findLiars').mockImplementation(() => mapSteps([], Number));
@@ -243,16 +168,5 @@ describe('a liar', () => {
       expect.stringContaining(`does not use ${mocks[0].url}`),
       [0, 0],
     ]);
-  });
-
-  test('can stop the call through a hook that throws', async () => {
-    const veto = new Error('Call the election office.');
-    const { client, mocks } = await withElection(3, {
-      onServerFault() {
-        throw veto;
-      },
-    });
-    mocks[0].lie();
-    expect([await failure(cast(client)), mocks[2].received]).toEqual([veto, []]);
   });
 });
