@@ -17,7 +17,7 @@ const ENGINE_SECTIONS = [
   'capacity',
   'estimates',
 ];
-const CLIENT_SECTIONS = ['local', 'shapes', 'costs', 'secrets'];
+const CLIENT_SECTIONS = ['local', 'shapes', 'costs', 'checks', 'secrets'];
 const SECTIONS = [...ENGINE_SECTIONS, 'load', 'ballots', 'browser', ...CLIENT_SECTIONS];
 
 await main(async () => {

@@ -10,8 +10,9 @@ import { runInThisContext } from 'node:vm';
 import { buildSync } from 'esbuild';
 import { chromium, firefox } from 'playwright-core';
 import { chromiumOptions, firefoxOptions } from '../../.scripts/browsers.mjs';
+import { startServer } from '../../.scripts/servers.mjs';
 
-const SECTIONS = ['local', 'shapes', 'costs', 'secrets'];
+const SECTIONS = ['local', 'shapes', 'costs', 'checks', 'secrets'];
 const BROWSERS = { chromium: chromiumOptions, firefox: firefoxOptions };
 const PLACES = [...Object.keys(BROWSERS), 'node'];
 
@@ -30,7 +31,11 @@ const chosen = (names, otherwise) =>
     ? names.filter((name) => positionals.includes(name))
     : otherwise;
 
+const needsServers = chosen(SECTIONS, SECTIONS).includes('checks');
+const servers = needsServers ? await Promise.all([startServer(), startServer()]) : [];
+
 const settings = {
+  servers: servers.map(({ url }) => url),
   rounds: Number(values.rounds),
   rows: values.rows,
   library: bundle('library.js', 'library'),
@@ -54,10 +59,13 @@ for (const name of chosen(PLACES, ['chromium', 'node'])) {
   }
 }
 
+await Promise.all(servers.map((server) => server.stop()));
+
 function bundle(file, globalName) {
   const entryPoints = [fileURLToPath(new URL(file, import.meta.url))];
   const options = { entryPoints, globalName, bundle: true, target: 'es2020', write: false };
-  return buildSync(options).outputFiles[0].text;
+  const alias = { twinexp: fileURLToPath(new URL('../src/index.ts', import.meta.url)) };
+  return buildSync({ ...options, alias }).outputFiles[0].text;
 }
 
 async function open(name) {
@@ -68,7 +76,9 @@ async function open(name) {
   if (!options) return undefined;
   const browser = await { chromium, firefox }[name].launch(options.launchOptions);
   const page = await browser.newPage();
-  page.on('console', (message) => console.log(message.text()));
+  // A blank page may not reach loopback.
+  if (needsServers) await page.goto(`${servers[0].url}/api/v1/info`);
+  page.on('console', (message) => message.type() === 'log' && console.log(message.text()));
   return {
     version: `${name} ${browser.version()}`,
     evaluate: (code) => page.evaluate(code),

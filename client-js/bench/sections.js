@@ -1,6 +1,7 @@
 // Runs in the page, or in Node, and gives each section the same subjects.
 
 import { withoutFusedKernel } from '../test/support/refusal.js';
+import { checks } from './checks.js';
 import { costs } from './costs.js';
 import { local } from './local.js';
 import { secrets } from './secrets.js';
@@ -17,8 +18,8 @@ export async function run(section, settings) {
   const baseline = settings.baseline && load(settings.baseline, 'twinexp');
   const isWanted = (name) => new RegExp(settings.rows).test(name);
 
-  const measure = { local, shapes, costs, secrets }[section];
-  const rows = measure(subjects, { rounds: settings.rounds, isWanted, baseline });
+  const measure = { local, shapes, costs, checks, secrets }[section];
+  const rows = measure(subjects, { ...settings, isWanted, baseline });
   const print = (row) => console.log(`| ${row.join(' | ')} |`);
   const { value: head } = await rows.next();
   print(head);

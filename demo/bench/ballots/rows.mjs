@@ -36,7 +36,7 @@ const WAYS = {
 const AXES = {
   ballots: [Object.keys(BALLOTS), ['swiss-post-3', 'swiss-post-100', 'chvote-30']],
   ways: [Object.keys(WAYS), ['servers', 'prepared', 'when-faster', 'four-shares', 'one-server']],
-  kernels: [['fused', 'plain']],
+  kernels: [['fused', 'plain', 'webkit', 'webkit-no-wasm']],
   speeds: [['full-speed', 'slowed']],
   links: [['mobile', 'loopback'], ['mobile']],
   backends: [['ifma', 'fma', 'gmp'], ['auto']],

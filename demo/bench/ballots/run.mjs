@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { main } from '../../../.scripts/processes.mjs';
 import { startServer } from '../../../.scripts/servers.mjs';
+import { hasWebKit, LOCKED_DOWN, launchWebKit } from '../../../.scripts/webkit.mjs';
 import { describeMachine, inNewPage, MOBILE, withBrowser } from '../browser.mjs';
 import { startLink } from '../link.mjs';
 import { digits, medians, printTable, speedup, time } from '../report.mjs';
@@ -13,7 +14,8 @@ import { ALONE, readRows } from './rows.mjs';
 
 /**
  * @typedef {Parameters<typeof inNewPage>[0]} Site
- * @typedef {Parameters<typeof inNewPage>[1]} Device
+ * @typedef {Pick<import('../../../.scripts/webkit.mjs').Tab, 'evaluate'>} Page
+ * @typedef {<T>(use: (page: Page) => Promise<T>) => Promise<T>} InNewPage
  * @typedef {Awaited<ReturnType<typeof startLink>>} Link
  * @typedef {ReturnType<typeof readRows>} Rows
  */
@@ -45,18 +47,50 @@ await main(async () => {
       const link = name === 'mobile' ? mobile : { ...mobile, urls };
       for (const speed of rows.speeds) {
         for (const kernel of rows.kernels) {
-          const device = { kernel, slowdown: speed === 'slowed' ? SLOWDOWN : 1 };
-          const lines = await measure(site, device, link, rows);
           const headings = name === 'mobile' ? [...HEADINGS, ...LINK_HEADINGS] : HEADINGS;
           const place = name === 'mobile' ? `At ${MOBILE.name}` : 'On loopback';
-          const pace = speed === 'slowed' ? `slowed ${SLOWDOWN} times` : 'at full speed';
+          const device = await openDevice(site, kernel, speed);
+          if (!device) continue;
+          const lines = await measure(device.inNewPage, link, rows).finally(device.close);
           const cut = lines.map((cells) => cells.slice(0, headings.length));
-          printTable(`${place}, on the ${kernel} kernel, ${pace}`, headings, cut);
+          printTable(`${place}, ${device.describe()}`, headings, cut);
         }
       }
     }
   });
 });
+
+/**
+ * Chromium on one of its kernels, or WebKitGTK. Only Chromium can be slowed.
+ * @param {Site} site
+ * @param {string} kernel
+ * @param {string} speed
+ * @returns {Promise<{ inNewPage: InNewPage, describe(): string, close?(): unknown } | undefined>}
+ */
+async function openDevice(site, kernel, speed) {
+  const isSlowed = speed === 'slowed';
+  if (!kernel.startsWith('webkit')) {
+    return {
+      inNewPage: (use) => inNewPage(site, { kernel, slowdown: isSlowed ? SLOWDOWN : 1 }, use),
+      describe: () =>
+        `on the ${kernel} kernel, ${isSlowed ? `slowed ${SLOWDOWN} times` : 'at full speed'}`,
+    };
+  }
+  if (isSlowed) return undefined;
+  if (!hasWebKit()) return void console.log(`\nSkipped ${kernel}: WebKitGTK is not installed.`);
+  const isLockedDown = kernel === 'webkit-no-wasm';
+  const browser = await launchWebKit(isLockedDown ? LOCKED_DOWN : {});
+  return {
+    async inNewPage(use) {
+      const page = await browser.newPage();
+      await page.goto(site.url);
+      return use(page).finally(page.close);
+    },
+    describe: () =>
+      `in WebKitGTK ${browser.version()}, ${isLockedDown ? 'with no WebAssembly and no JIT' : 'on its kernel'}`,
+    close: browser.close,
+  };
+}
 
 /**
  * They know the elections' keys. Every value of the ballots that they rehearse is compared.
@@ -95,16 +129,15 @@ async function startServers(site, { ballots, ways, backend }) {
 
 /**
  * The ways take turns, so that a busy spell of the machine meets them all.
- * @param {Site} site
- * @param {Device} device
+ * @param {InNewPage} inNewPage
  * @param {Link} link
  * @param {Rows} rows
  */
-async function measure(site, device, link, { ballots, ways, runs, readingMs }) {
+async function measure(inNewPage, link, { ballots, ways, runs, readingMs }) {
   /** @type {(ballot: import('./page').Choice, way: import('./rows.mjs').Way) => ReturnType<typeof castIn>} */
   const cast = (ballot, { title: _, count, ...options }) => {
     const way = { hasDraft: true, ...options, servers: link.urls.slice(0, count) };
-    return inNewPage(site, device, (page) => castIn(page, { ballot, way }, link, readingMs));
+    return inNewPage((page) => castIn(page, { ballot, way }, link, readingMs));
   };
   const lines = [];
   for (const ballot of ballots) {
@@ -130,17 +163,17 @@ async function measure(site, device, link, { ballots, ways, runs, readingMs }) {
 }
 
 /**
- * @param {import('playwright-core').Page} page
+ * @param {Page} page
  * @param {{ ballot: import('./page').Choice, way: import('./page').Way }} given
  * @param {Link} link
  * @param {number} readingMs
  */
-async function castIn(page, given, link, readingMs) {
-  const beforeMs = await page.evaluate(
-    ({ ballot, way }) => window.ballots.beforeVote(ballot, way),
-    given,
-  );
+async function castIn(page, { ballot, way }, link, readingMs) {
+  /** @type {number} */
+  const beforeMs = await page.evaluate(`ballots.beforeVote(...${JSON.stringify([ballot, way])})`);
   await sleep(readingMs);
   link.read();
-  return { beforeMs, ...(await page.evaluate(() => window.ballots.afterVote())), ...link.read() };
+  /** @type {Awaited<ReturnType<Window['ballots']['afterVote']>>} */
+  const after = await page.evaluate('ballots.afterVote()');
+  return { beforeMs, ...after, ...link.read() };
 }
