@@ -72,7 +72,10 @@ async function race({ group: name, shape, n, ...options }: Case, ways: Way[], fi
   for (const turn of ways.keys()) {
     const index = (first + turn) % ways.length;
     const way = ways[index] as Way;
-    const client: Client = (way.servers.length > 0 ? createClient : createLocal)({ ...way, group });
+    const client: Client =
+      way.servers.length > 0
+        ? createClient({ ...way, group })
+        : createLocal({ group, arithmetic: way.arithmetic });
     const usesMasks =
       options.secret === 'both' || (options.secret === 'base' && way.servers.length === 1);
     await client.prepare({ masks: usesMasks ? n : 0 });

@@ -51,10 +51,10 @@ const ballots = {
   async beforeVote({ system, selections }: Choice, { hasDraft, ...options }: Way) {
     ballot = systems[system].draw(group, selections);
     const run = await timed(async () => {
-      const client: Client = (options.servers.length > 0 ? createClient : createLocal)({
-        ...options,
-        group,
-      });
+      const client: Client =
+        options.servers.length > 0
+          ? createClient({ ...options, group })
+          : createLocal({ group, arithmetic: options.arithmetic });
       await client.prepare();
       return (hasDraft ? drafted : prepared)(client, ballot);
     });
