@@ -1,6 +1,7 @@
 // The scheduler, on platforms that lack or lose what wakes it. Each step here takes a millisecond of
 // a clock that stands still otherwise. test/runtimes has the real platforms.
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { nextSlice, runInSlices } from '../src/executors/slices.js';
 
@@ -19,6 +20,8 @@ function Unsupported() {
 
 beforeEach(async () => {
   await nextSlice();
+  // A message that has lost to its timer must not wake the test.
+  await sleep(20);
   vi.spyOn(performance, 'now').mockImplementation(() => now);
 });
 afterEach(() => void vi.useRealTimers());
