@@ -33,7 +33,7 @@ class CrowdedCacheTest {
   @Test
   void twoElectionsWithMoreBasesThanClaimsStopBuilding() {
     TableCache cache = cache(64 << 20);
-    List<List<TableKey>> elections = List.of(keys(3000, LENGTH), keys(3000, LENGTH));
+    List<List<TableKey>> elections = List.of(keys(3000), keys(3000));
     Runnable voters =
         () -> {
           for (int voter = 0; voter < 35; voter++) {
@@ -52,10 +52,10 @@ class CrowdedCacheTest {
   @Test
   void aBusyBaseTakesTheClaimOfAnIdleOne() {
     TableCache cache = cache(64 << 20);
-    List<TableKey> idle = keys(TableCache.MAX_CLAIMS, LENGTH);
+    List<TableKey> idle = keys(TableCache.MAX_CLAIMS);
     request(cache, idle, 1);
     request(cache, idle, 1);
-    List<TableKey> busy = keys(1, LENGTH);
+    List<TableKey> busy = keys(1);
 
     for (int i = 0; i < 3; i++) {
       request(cache, busy, 1);
@@ -69,15 +69,15 @@ class CrowdedCacheTest {
 
   @Test
   void onlyALackOfMemoryCountsAsAMiss() {
-    // These tables are long, so that a base takes a while to afford its first.
-    List<TableKey> keys = keys(40, 32 * LENGTH);
+    // So many claims wait ten requests for their first tables.
+    List<TableKey> keys = keys(640);
     TableCache ample = cache(64 << 20);
     TableCache small = cache(64 << 10);
-    for (int i = 0; i < 100; i++) {
+    for (int i = 0; i < 20; i++) {
       request(ample, keys, 1);
       request(small, keys, 1);
     }
-    assertThat(ample.statistics().hits()).isBetween(1L, 90L * keys.size());
+    assertThat(ample.statistics().hits()).isBetween(1L, 15L * keys.size());
     assertThat(ample.statistics().misses()).isZero();
     assertThat(small.statistics().misses()).isPositive();
   }
@@ -88,9 +88,9 @@ class CrowdedCacheTest {
     return new TableCache(backends, designer, new OwnTables(designer, 1), scheduler, budget);
   }
 
-  private List<TableKey> keys(int count, int length) {
+  private List<TableKey> keys(int count) {
     return Numbers.list(
-        count, () -> TableKey.covering(modulus, numbers.odd(60), false, length, Secrecy.EXPONENT));
+        count, () -> TableKey.covering(modulus, numbers.odd(60), false, LENGTH, Secrecy.EXPONENT));
   }
 
   private void request(TableCache cache, List<TableKey> keys, int powers) {
