@@ -51,8 +51,20 @@ export function hasAmpleTime({ history: { options }, calls }: Recording): boolea
 
 /** The most that the client can expect the call's powers to take here. */
 export function mostLocalMs({ history }: Recording, { task, draft }: Call): number {
-  const powers = draft ? 3 : jobs[task.job].isDraft ? 4 : 2;
+  const job = jobs[task.job];
+  const powers = job.isDraft ? job.latePowers + (draft ? 0 : 1) : 2;
   return powers * history.device.powerMs;
+}
+
+/** Whether it completes a draft that anticipates, on a device that is not too slow for that. */
+export function mustStayInPage(recording: Recording, call: Call): boolean {
+  const job = jobs[call.task.job];
+  return (
+    call.draft !== undefined &&
+    job.isDraft &&
+    job.anticipates &&
+    mostLocalMs(recording, call) <= 3000
+  );
 }
 
 /** The lies that the client had read in full by then. */

@@ -13,6 +13,7 @@ import {
   liesBefore,
   mayHaveUnnamedLiar,
   mostLocalMs,
+  mustStayInPage,
   overlap,
   SET_ASIDE_MS,
   troublesOf,
@@ -126,6 +127,16 @@ const outcomes: Record<string, Invariant> = {
     if (fallsBack(recording)) for (const call of recording.calls) yield* survives(recording, call);
   },
 
+  *'a draft that anticipates sends nothing once it is made, whatever is guessed'(recording) {
+    for (const call of recording.calls) {
+      if (!mustStayInPage(recording, call)) continue;
+      const made = endOf(call.draft!).order;
+      const exchanges = [...call.draft!.exchanges, ...call.exchanges];
+      yield (exchanges.every(({ sent }) => sent.order < made) && !call.statistics?.requests) ||
+        `${call.name} was sent`;
+    }
+  },
+
   *'any other failure is a TwinexpError, with a code that fits'(recording) {
     const hasTwins = healthyOperators(recording, []) < recording.servers.length;
     for (const call of recording.calls) {
@@ -234,9 +245,13 @@ const outages: Record<string, Invariant> = {
 };
 
 /** One server is asked only where that pays, and a job with no visible number is not recognised. */
-function wasServed({ servers }: Recording, call: Call): boolean {
+function wasServed(recording: Recording, call: Call): boolean {
+  const { servers } = recording;
   const { visibleBases, visibleExponents } = call.operands;
-  const mustShow = servers.length > 1 && visibleBases.length + visibleExponents.length > 0;
+  const mustShow =
+    servers.length > 1 &&
+    !mustStayInPage(recording, call) &&
+    visibleBases.length + visibleExponents.length > 0;
   return (
     !call.failure && call.statistics?.fellBack === false && (!mustShow || call.exchanges.length > 0)
   );

@@ -11,6 +11,7 @@ import {
 } from '../../src/index.js';
 import type { Dice } from '../support/dice.js';
 import { productOf } from '../support/wire-format.js';
+import { anticipated } from './anticipation.js';
 
 /** A secret that is split, and the visible operand that stands beside each of its shares. */
 export interface Sharing {
@@ -27,7 +28,7 @@ export class Operands {
   readonly secretExponents: bigint[] = [];
   readonly sharings: Sharing[] = [];
   readonly group: { p: bigint; q: bigint; g: bigint };
-  private readonly dice: Dice;
+  readonly dice: Dice;
 
   constructor(group: Operands['group'], dice: Dice) {
     this.group = group;
@@ -68,9 +69,16 @@ export interface Results {
   readonly expected: readonly bigint[];
 }
 
-export type Completion = (options: Hooks) => Promise<Results>;
+interface Drafted {
+  /** What the page does between the draft and the vote. */
+  choose?(): Promise<void>;
+  complete(options: Hooks): Promise<Results>;
+}
+
 type Run<T> = (client: Client, operands: Operands, options: EvaluateOptions) => Promise<T>;
-export type Job = { isDraft: false; run: Run<Results> } | { isDraft: true; run: Run<Completion> };
+export type Job =
+  | { isDraft: false; run: Run<Results> }
+  | { isDraft: true; latePowers: number; anticipates: boolean; run: Run<Drafted> };
 
 const call = (run: Run<Results>): Job => ({ isDraft: false, run });
 const hidesBase = (hidden: Secret) => hidden === 'base' || hidden === 'both';
@@ -126,6 +134,8 @@ const evaluate = call(async (client, operands, options) => {
 /** The vote is an exponent of two bases. With a code it is a base too, which takes a mask. */
 const draft = (hasCode: boolean): Job => ({
   isDraft: true,
+  latePowers: 3,
+  anticipates: false,
   async run(client, operands, options) {
     const [[key, r], [first, vote]] = [operands.term('exponent'), operands.term('exponent')];
     const [second, [prime, k]] = [operands.base(false), operands.term('both')];
@@ -140,7 +150,7 @@ const draft = (hasCode: boolean): Job => ({
       [lateVote, vote],
       [latePrime, prime],
     ]);
-    return async (hooks) => ({
+    const complete = async (hooks: Hooks) => ({
       actual: await made.complete(values, hooks),
       expected: [
         operands.product([key, r], [first, vote]),
@@ -148,6 +158,7 @@ const draft = (hasCode: boolean): Job => ({
         hasCode ? operands.product([prime, k]) : prime,
       ],
     });
+    return { complete };
   },
 });
 
@@ -168,6 +179,8 @@ export const jobs = {
   evaluate,
   draft: draft(false),
   'draft with a secret base': draft(true),
+  'draft that anticipates': anticipated(2),
+  'draft that anticipates, but is too long for a slow device': anticipated(5),
 };
 
 export type JobName = keyof typeof jobs;

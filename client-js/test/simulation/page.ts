@@ -45,6 +45,8 @@ class Page {
   /** Errors of the page's own that look like the client's. */
   private readonly disguised = new Set<unknown>();
   private lastSettled: Call | undefined;
+  /** How many drafts are working on guesses, which takes timers outside any call. */
+  private choosing = 0;
 
   constructor(world: World) {
     const { options, onServerFault, intercept } = world.history;
@@ -81,13 +83,16 @@ class Page {
     const { check } = task;
     let call = this.begin(task, operands);
     if (job.isDraft) {
-      const complete = await this.watch(call, (hooks) =>
+      const drafted = await this.watch(call, (hooks) =>
         job.run(client, operands, { check, ...hooks }),
       );
-      if (!complete) return false;
+      if (!drafted) return false;
       await world.clock.wait(task.readingMs);
+      this.choosing++;
+      await drafted.choose?.();
+      this.choosing--;
       call = this.begin(task, operands, call);
-      call.results = await this.watch(call, complete);
+      call.results = await this.watch(call, drafted.complete);
     } else {
       call.results = await this.watch(call, (hooks) =>
         job.run(client, operands, { check, ...hooks }),
@@ -163,7 +168,7 @@ class Page {
     this.open.delete(call);
     this.lastSettled = call;
     world.clock.after(TIDYING_MS, () => {
-      const isLast = this.open.size === 0 && this.lastSettled === call;
+      const isLast = this.open.size + this.choosing === 0 && this.lastSettled === call;
       const requests = isLast ? world.exchanges : call.exchanges;
       if (requests.some(({ isOpen }) => isOpen)) call.leftovers.push('an open request');
       if (isLast && world.clock.timerCount > 0) call.leftovers.push('a timer');
