@@ -18,7 +18,7 @@ import { medians, printTable, time } from '../report.mjs';
  */
 
 const SLOWDOWN = 4;
-const HEADINGS = ['Selections', 'Way', 'The seal', 'Requests', 'Longest task'];
+const HEADINGS = ['Selections', 'Way', 'The seal', 'Requests', 'Longest task', 'Runs'];
 
 /** @type {Record<string, Way>} The first two are the baselines, which ignore the voter's ticks. */
 const WAYS = {
@@ -55,7 +55,7 @@ await main(async () => {
     const urls = await startServers(site, sizes, backend);
     console.log(
       await describeMachine(browser, /** @type {string} */ (urls[0])),
-      `Swiss Post ballots are at 3072/3071 bits and verified. Each figure is the median of ${runs} runs.`,
+      "Swiss Post ballots are at 3072/3071 bits and verified. Each figure is the median of its row's runs.",
     );
     const link = await startLink(urls, MOBILE);
     for (const speed of speeds) {
@@ -140,12 +140,15 @@ async function measure(site, device, { selections, servers }, ways, runs) {
       all.push(await inNewPage(site, device, (page) => cast(page, voter)));
     }
   }
-  return rows.map(({ way, all }) => {
-    const { ms, arithmetic, stallMs } = medians(all);
-    // Near three seconds of late work, one run may stay in the page and the next use the servers.
-    const requests = [...new Set(all.map((each) => each.requests))].sort().join(' or ');
-    return [`${selections}`, `${way.title} (\`${arithmetic}\`)`, time(ms), requests, time(stallMs)];
-  });
+  // Near three seconds of late work, one run may stay in the page and the next use the servers.
+  return rows.flatMap(({ way, all }) =>
+    [...new Set(all.map(({ requests }) => requests))].map((requests) => {
+      const own = all.filter((each) => each.requests === requests);
+      const { ms, arithmetic, stallMs } = medians(own);
+      const figures = [time(ms), `${requests}`, time(stallMs), `${own.length}`];
+      return [`${selections}`, `${way.title} (\`${arithmetic}\`)`, ...figures];
+    }),
+  );
 }
 
 /**
