@@ -79,7 +79,7 @@ export function drawHistory(seed: number): History {
   const isHasty = dice.chance(0.15);
   const drawLimit = () =>
     dice.chance(0.3) ? dice.pick(isHasty ? [1, 40, 150, 600] : [AMPLE_MS, 10_000]) : undefined;
-  // What follows a lie shows best where one server always lies, and nothing else is wrong with any.
+  // What follows a lie shows best where one server always cheats, and nothing else is wrong with any.
   const hasCheat = count > 2 && dice.chance(0.15);
   const tasks = drawTasks(dice, count, hasCheat, drawLimit);
 
@@ -94,6 +94,9 @@ export function drawHistory(seed: number): History {
       fromMs: drawMoment(),
       forMs: dice.pick(lengths),
     }));
+
+  const episodes = hasCheat ? drawCheat(dice, count) : drawEpisodes(dice, count, drawMoment);
+  const startsOffline = episodes.flat().length === 0 && dice.chance(0.3);
 
   return {
     seed,
@@ -113,13 +116,10 @@ export function drawHistory(seed: number): History {
       ? dice.pick(['absent', 'listens', 'listens'])
       : dice.pick(['throws', 'throws its argument', 'aborts']),
     intercept: dice.chance(0.85) ? 'absent' : dice.pick(['passes on', 'passes on', 'throws']),
-    servers: drawServers(
-      dice,
-      hasCheat ? drawCheat(dice, count) : drawEpisodes(dice, count, drawMoment),
-    ),
+    servers: drawServers(dice, episodes),
     tasks,
     sleeps: drawPeriods(0.2, [400, 5000, 70_000, 900_000]),
-    offline: drawPeriods(0.12, [100, 3000, 20_000]),
+    offline: startsOffline ? [{ fromMs: 0, forMs: 20_000 }] : drawPeriods(0.1, [100, 3000, 20_000]),
   };
 }
 
@@ -171,9 +171,10 @@ function drawTasks(
 function drawCheat(dice: Dice, count: number): Episode[][] {
   const [place, passes] = [dice.between(0, 1), dice.pick([0, 0, 0, 2, 6])];
   const always = { fromMs: 0, forMs: Infinity, times: Infinity, targets: ANY_REQUEST };
-  return Array.from({ length: count }, (_, each) =>
-    each === place ? [{ ...always, misbehaviour: 'bends every result', passes }] : [],
-  );
+  const episode: Episode = dice.chance(0.8)
+    ? { ...always, misbehaviour: 'bends every result', passes }
+    : { ...always, misbehaviour: "gives the other operators' names in turn", passes: 0 };
+  return Array.from({ length: count }, (_, each) => (each === place ? [episode] : []));
 }
 
 /** For each server, its episodes. The first servers of the list get the most. */
