@@ -13,7 +13,7 @@
 
   <groupId>org.twinexp</groupId>
   <artifactId>twinexp</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Secret modular exponentiations, outsourced to two servers that do not collude</description>
 

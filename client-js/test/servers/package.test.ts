@@ -71,6 +71,14 @@ describe('from a tarball', () => {
 
   test('the examples run', () => expectExamplesToRun(project));
 
+  test("the README's links lead to files of the package", () => {
+    const folder = join(project, 'node_modules', 'twinexp');
+    const links = readFileSync(join(folder, 'README.md'), 'utf8').matchAll(/\]\(([^)#]+)/g);
+    const paths = Array.from(links, ([, path]) => path);
+    expect(paths).toContain('docs/guide.md');
+    expect(paths.filter((path) => !existsSync(join(folder, path)))).toEqual([]);
+  });
+
   test('import gives the famodulus client by name and by default', async () => {
     const script = "console.log(Object.keys(await import('twinexp/famodulus')).join())";
     expect(await node('--input-type=module', '--eval', script)).toBe('FamodulusClient,default\n');
