@@ -1,5 +1,6 @@
 import { defineConfig, type Project } from '@playwright/test';
 import { chromiumOptions, firefoxOptions } from '../.scripts/browsers.mjs';
+import { hasWebKit } from '../.scripts/webkit.mjs';
 
 /** A browser that is not installed keeps its project, whose tests then show as skipped. */
 function browser(name: string, use: Project['use'], grep?: RegExp): Project {
@@ -29,5 +30,6 @@ export default defineConfig({
     // To keep the suite short, a second browser gets the tagged tests, where browsers differ: history,
     // forms, the worker and its requests.
     browser('firefox', firefoxOptions(), /@firefox/),
+    { name: 'webkit', testMatch: 'webkit/*.spec.ts', metadata: { installed: hasWebKit() } },
   ],
 });

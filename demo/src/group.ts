@@ -1,8 +1,8 @@
 // The group that the settings name. Testing a pasted one takes seconds, so the worker does it.
 
 import { canVerify, defineGroup, type Group } from 'twinexp';
-import { asFailure, type Failure, invalid } from './failure';
-import type { Protocol } from './protocol';
+import { asFailure, Failure, invalid } from './failure';
+import { isCompared, type Protocol } from './protocol';
 import type { Task } from './task';
 import { bitLength } from './workload';
 
@@ -16,17 +16,15 @@ export interface GroupChoice {
 }
 
 /** Throws unless the group is valid and allows the protocol. */
-export function testGroup(choice: GroupChoice, protocol: Protocol, { report }: Task): void {
+export function testGroup(
+  choice: GroupChoice,
+  protocol: Protocol,
+  { report }: Pick<Task, 'report'>,
+): void {
   const { group } = choice;
   report('Testing the group…', 0);
   if (faultOf(group)) throw whichNumber(choice);
-  if (protocol.check === 'verify' && !canVerify(group)) {
-    const remedy = protocol.hasOneServer ? 'Name a second server, and set' : 'Set';
-    const message =
-      'Verification is not sound in this group. It needs a large safe prime, or p − 1 = 2·q·r ' +
-      `with large primes q and r. ${remedy} “Check” to Challenges.`;
-    throw invalid('check', message);
-  }
+  requireCheck(protocol, canVerify(group));
   const { p, q, g } = group;
   if (protocol.secret === 'both' && !(q && g) && faultOf({ p, q: p >> 1n })) {
     const message =
@@ -34,6 +32,33 @@ export function testGroup(choice: GroupChoice, protocol: Protocol, { report }: T
       'Paste those too, or choose another secret.';
     throw invalid('secret', message);
   }
+}
+
+const UNSOUND =
+  'Verification is not sound in this group. It needs a large safe prime, or p − 1 = 2·q·r with ' +
+  'large primes q and r.';
+
+/** Each piece of advice leads straight to a check that works. */
+function requireCheck(protocol: Protocol, isVerifiable: boolean): void {
+  const { secret, check, hasOneServer } = protocol;
+  if (!hasOneServer) {
+    if (check !== 'verify' || isVerifiable || isCompared(protocol)) return;
+    throw invalid('check', `${UNSOUND} Set “Check” to Challenges.`);
+  }
+  const hidesExponents = secret === 'exponent' || secret === 'both';
+  if (check === 'none' ? !hidesExponents : check === 'verify' && isVerifiable) return;
+  if (isVerifiable) {
+    const reason =
+      check === 'none'
+        ? 'With one server, secret exponents are always verified.'
+        : 'Challenges need two servers.';
+    throw invalid('check', `${reason} Set “Check” to Verification, or name a second server.`);
+  }
+  const withTwo = 'a second server and set “Check” to Challenges';
+  const advice = hidesExponents
+    ? `One server cannot take secret exponents without it. Name ${withTwo}, or choose another group.`
+    : `One server has no other check. Set “Check” to None, or name ${withTwo}.`;
+  throw new Failure(`${UNSOUND} ${advice}`, { fields: ['check', 'server2'] });
 }
 
 /** A q or a g can fit only a sound p, so the numbers are tested in that order. */

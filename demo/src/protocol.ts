@@ -13,8 +13,12 @@ export interface Protocol {
 /** One server, told everything and believed: the most that outsourcing to it can gain. */
 export const UNBLINDED: Protocol = { secret: 'none', check: 'none' };
 
-export const PLAIN_BIGINT = 'plain BigInt';
-export const BROWSER_ALONE = 'browser alone';
+/** The name of each way to compute, on every screen. */
+export const WAYS = {
+  bigint: 'Plain BigInt',
+  local: 'Browser alone',
+  outsourced: 'With servers',
+} as const;
 
 const SECRETS: Record<Secret, string> = {
   exponent: 'secret exponents',
@@ -28,9 +32,18 @@ export function describeCheck(check: Check): string {
   return check === 'none' ? 'unchecked' : plural(check.challenges, 'challenge');
 }
 
-export function describeProtocol({ secret, check, hasOneServer }: Protocol): string {
-  const compared = secret === 'none' && check !== 'none' && !hasOneServer;
-  return `${SECRETS[secret]}, ${compared ? 'answers compared' : describeCheck(check)}`;
+/** Several servers that are told everything need no other check than to agree. */
+export function isCompared({ secret, check, hasOneServer }: Protocol): boolean {
+  return secret === 'none' && check !== 'none' && !hasOneServer;
+}
+
+export function describeProtocol(protocol: Protocol): string {
+  const check = isCompared(protocol) ? 'answers compared' : describeCheck(protocol.check);
+  return `${SECRETS[protocol.secret]}, ${check}`;
+}
+
+export function describeWay(protocol: Protocol): string {
+  return `${WAYS.outsourced}: ${describeProtocol(protocol)}`;
 }
 
 /** The probability that a server which alters one result is caught. */

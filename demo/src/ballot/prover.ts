@@ -38,11 +38,13 @@ export type Witnesses<T> = {
   u: T;
 };
 
-/** Takes a vote for each option, once. Send only the ballot: the witnesses would show the vote. */
-export type CastBallot = (
-  votes: Vote[],
-  hooks?: Hooks,
-) => Promise<{ ballot: Ballot; witnesses: Witnesses<bigint> }>;
+/** Both methods take a vote for each option. */
+export interface BallotDraft {
+  /** Computes ahead with the present choice, which may change any number of times. */
+  anticipate(votes: Vote[]): void;
+  /** It works once. The witnesses stay inside, since they would show the vote. */
+  seal(votes: Vote[], hooks?: Hooks): Promise<Ballot>;
+}
 
 /** Each draft draws their values afresh, so they may serve any number of drafts. */
 export function noncesFor(options: number): Witnesses<SecretHandle> {
@@ -59,7 +61,7 @@ export async function draftBallot(
   election: Election,
   nonces: Witnesses<SecretHandle>,
   options?: EvaluateOptions,
-): Promise<CastBallot> {
+): Promise<BallotDraft> {
   const [g, key] = [visible(election.g), visible(election.publicKey)];
   const encrypt = (r: SecretHandle, message: Formula) =>
     [g.pow(r), key.pow(r).times(message)] as const;
@@ -75,12 +77,17 @@ export async function draftBallot(
     };
   });
   const powers = { selections, a: g.pow(nonces.u), b: key.pow(nonces.u) };
-  const draft = await engine.draft({ powers, witnesses: nonces }, options);
+  const tree = { powers, witnesses: nonces };
+  const draft = await engine.draft(tree, { ...options, anticipate: true });
 
-  return async (votes, hooks) => {
-    const values = awaited.map(({ vote }, i) => [vote, BigInt(votes[i] as Vote)] as const);
-    const { powers, witnesses } = await draft.complete(values, hooks);
-    return { ballot: await prove(powers, election, witnesses, votes), witnesses };
+  const valuesOf = (votes: Vote[]) =>
+    awaited.map(({ vote }, i) => [vote, BigInt(votes[i] as Vote)] as const);
+  return {
+    anticipate: (votes) => void draft.anticipate(valuesOf(votes)),
+    async seal(votes, hooks) {
+      const { powers, witnesses } = await draft.complete(valuesOf(votes), hooks);
+      return prove(powers, election, witnesses, votes);
+    },
   };
 }
 

@@ -29,7 +29,9 @@ const SPREAD = 257n;
 
 /** A full-size element of order q. It follows from the seed, so every voter gets the same. */
 export function publicElement(group: ElectionGroup, index: number): bigint {
-  return intoSubgroup(group, modPow(SEED + BigInt(index), SPREAD, group.p));
+  // In a toy group, the seed itself could be a multiple of p.
+  const seed = 1n + ((SEED + BigInt(index) - 1n) % (group.p - 1n));
+  return intoSubgroup(group, modPow(seed, SPREAD, group.p));
 }
 
 export function randomElement(group: ElectionGroup): bigint {

@@ -2,8 +2,7 @@ import type { Check } from 'twinexp';
 import { catchRate, describeCheck } from '../protocol';
 import { type Content, element } from '../ui/dom';
 import { capitalise, formatPercent } from '../ui/format';
-import type { Result } from '../ui/panel';
-import { card, note, table, verdict } from '../ui/widgets';
+import { card, note, type Result, table, verdict } from '../ui/widgets';
 import { type Catches, TRIALS } from './catches';
 import { chanceRange } from './chance';
 

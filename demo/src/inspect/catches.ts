@@ -1,10 +1,11 @@
 // Counts how often each check refuses a call.
 
-import { type Check, groups, TwinexpError } from 'twinexp';
+import { type Check, groups, type Intercept, TwinexpError } from 'twinexp';
+import { blamed } from '../servers/explain';
 import { connect, type Servers, withoutSpares } from '../servers/servers';
 import type { Job } from '../task';
 import { randomOfLength, sampleKey } from '../workload';
-import { type Simulation, simulate } from './simulation';
+import { exchangeOf, type Simulation, simulator } from './simulation';
 
 export const TRIALS = 40;
 /** It divides TRIALS. */
@@ -34,10 +35,16 @@ export async function countCatches(
 ): Promise<void> {
   const [base, exponent] = [sampleKey(group), randomOfLength(exponentBits)];
   const options = { secret: 'exponent', exponentBits, signal: job.signal } as const;
-  const hooks = {
-    onRequest: job.guards.onRequest,
-    intercept: simulate(simulation, servers, group),
+  const simulate = simulator(simulation, servers, group);
+  const intercept: Intercept = async (request, send) => {
+    const exchange = exchangeOf(request);
+    await simulate(exchange, send);
+    if (exchange.wrong.length === 0) return exchange.answers;
+    const how = 'That lie was not simulated: this screen redoes every request, and found it.';
+    const liar = servers.list.slice(request.server, request.server + 1);
+    throw blamed(liar, 'wrong', `gave a wrong answer. ${how}`);
   };
+  const hooks = { onRequest: job.guards.onRequest, intercept };
   async function isRefused(check: Check): Promise<boolean> {
     // A client never asks a liar again, so each call has a client of its own.
     const client = connect(withoutSpares(servers), { group, ...hooks });

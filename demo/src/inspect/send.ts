@@ -1,16 +1,18 @@
 // Outsources one power, and records what each server was asked and what it answered.
 
 import { type Intercept, modPow, TwinexpError } from 'twinexp';
+import type { Blame } from '../failure';
 import { type GroupChoice, testGroup } from '../group';
 import type { Protocol } from '../protocol';
+import { explain } from '../servers/explain';
 import { connect, type NamedServer, type Servers, serverAt } from '../servers/servers';
 import type { Job } from '../task';
 import { sampleKey } from '../workload';
-import { type Simulation, simulate } from './simulation';
-import { type Exchange, type Step, stepsOf } from './steps';
+import { type Exchange, exchangeOf, type Simulation, simulator } from './simulation';
+import { maskedBaseOf, type Step, stepsOf } from './steps';
 
 const PUBLIC_EXPONENT = 65_537n;
-/** Less than the page's patience, so that a spare can take over from a server that is silent. */
+/** One power is quick, so a spare soon takes over from a server that is silent. */
 const TIMEOUT_MS = 10_000;
 
 export interface PowerOrder {
@@ -26,20 +28,29 @@ export interface PowerOrder {
 export interface Attempt {
   /** Those that were sent anything, in the order of each line's numbers. */
   asked: NamedServer[];
-  /** None after an outage. */
   steps: Step[];
-  /** A check may fail without naming a server. */
-  fault?: { kind: Simulation['fault']; server: NamedServer | undefined; isSimulated: boolean };
+  maskedBase: bigint | undefined;
+  /** Those that gave a wrong answer, whether or not the client noticed. */
+  liars: { server: NamedServer; isSimulated: boolean }[];
+  /** What the client reported. It may name no server. */
+  fault?: Fault;
+}
+
+interface Fault {
+  kind: Simulation['fault'];
+  server: NamedServer | undefined;
+  /** Whether it is the simulated outage. */
+  isSimulated: boolean;
+  message: string;
+  blame: Blame | undefined;
 }
 
 export interface SentPower {
   base: bigint;
   exponent: bigint;
-  /** Absent if a simulated fault ended the call. */
+  /** Absent if a server's fault ended the call. */
   result: bigint | undefined;
   isRight: boolean;
-  /** Whether the simulated fault had a request to act on. */
-  hasStruck: boolean;
   attempts: Attempt[];
 }
 
@@ -53,62 +64,65 @@ export async function sendOnePower(order: PowerOrder, job: Job<SentPower>): Prom
 
   const attempts: Attempt[] = [];
   let exchanges: Exchange[] = [];
-  let hasStruck = false;
-  const simulated = simulate(simulation, servers, group, (request, index) => {
-    for (const each of exchanges) if (each.request === request) each.altered = index;
-    hasStruck = true;
-  });
+  const simulate = simulator(simulation, servers, group);
   const intercept: Intercept = async (request, send) => {
-    const exchange: Exchange = { request, answers: [] };
+    const exchange = exchangeOf(request);
     exchanges.push(exchange);
-    exchange.answers = await simulated(request, send);
+    await simulate(exchange, send);
     return exchange.answers;
   };
 
-  function endAttempt(fault?: Attempt['fault']) {
-    const asked = servers.list.filter((_, i) =>
-      exchanges.some(({ request }) => request.server === i),
-    );
-    // An outage ends a round at once, maybe before each server has its share. Parts do not add up.
-    const steps = fault?.kind === 'outage' ? [] : stepsOf(exchanges, group, protocol);
-    if (asked.length > 0 || fault) attempts.push({ asked, steps, fault });
-    exchanges = [];
-  }
-
-  /** Real lies never get this far, so a failed check is the simulation's doing. */
-  function faultOf({ code, server: url }: TwinexpError): Attempt['fault'] {
-    const server = serverAt(servers, url);
-    if (code === 'CHECK_FAILED') return { kind: 'lie', server, isSimulated: true };
-    if (code !== 'UNREACHABLE' && code !== 'BAD_RESPONSE') return undefined;
-    const isSimulated =
-      simulation?.fault === 'outage' &&
-      server?.field === simulation.server.field &&
-      exchanges.some(({ request }) => servers.list[request.server] === server);
-    return { kind: 'outage', server, isSimulated };
-  }
-
   let reported: TwinexpError | undefined;
-  function onServerFault(error: TwinexpError) {
+  function endAttempt(error?: TwinexpError) {
+    if (error || exchanges.length > 0) attempts.push(attemptOf(exchanges, error, order));
+    exchanges = [];
     reported = error;
-    const fault = faultOf(error);
-    if (!fault) return job.guards.onServerFault(error);
-    hasStruck ||= fault.isSimulated;
-    endAttempt(fault);
   }
 
   job.report('Waiting for the servers…', 0.3);
-  const hooks = { ...job.guards, onServerFault, intercept };
+  const hooks = { onRequest: job.guards.onRequest, onServerFault: endAttempt, intercept };
   const client = connect(servers, { group, timeoutMs: TIMEOUT_MS, ...hooks });
   const options = { secret, check, baseInSubgroup: group.q !== undefined, signal: job.signal };
   const [result] = await client.batchExp([base], [exponent], options).catch((error) => {
-    // The client reports only those outages that a call survives.
-    if (error instanceof TwinexpError && error !== reported) onServerFault(error);
-    if (error === reported && !job.signal.aborted && attempts.at(-1)?.fault?.isSimulated) return [];
-    throw error;
+    if (!(error instanceof TwinexpError) || error.code.startsWith('INVALID')) throw error;
+    // The client has reported a lie, but not an outage that ends the call.
+    if (error.code !== 'CHECK_FAILED' && error !== reported) endAttempt(error);
+    return [];
   });
   endAttempt();
 
   job.report('Computing the same power in this browser…', 0.7);
   const isRight = result === modPow(base, exponent, group.p);
-  job.publish({ base, exponent, result, isRight, hasStruck, attempts });
+  job.publish({ base, exponent, result, isRight, attempts });
+}
+
+function attemptOf(
+  exchanges: Exchange[],
+  error: TwinexpError | undefined,
+  { servers, choice, protocol }: PowerOrder,
+): Attempt {
+  const those = (test: (exchange: Exchange) => boolean | undefined) =>
+    servers.list.filter((_, i) =>
+      exchanges.some((each) => each.request.server === i && test(each)),
+    );
+  const faultOf = (cause: TwinexpError): Fault => {
+    const { message, causes } = explain(cause, servers);
+    const server = serverAt(servers, cause.server);
+    const isSimulated = those(({ isSwitchedOff }) => isSwitchedOff).some((off) => off === server);
+    const kind = cause.code === 'CHECK_FAILED' ? 'lie' : 'outage';
+    return { kind, server, isSimulated, message, blame: causes.blame };
+  };
+  return {
+    asked: those(() => true),
+    steps: stepsOf(exchanges, { group: choice.group, protocol, shares: servers.shares }),
+    maskedBase: maskedBaseOf(exchanges, protocol),
+    liars: [
+      ...those(({ wrong }) => wrong.length > 0).map((server) => ({ server, isSimulated: false })),
+      ...those(({ altered }) => altered !== undefined).map((server) => ({
+        server,
+        isSimulated: true,
+      })),
+    ],
+    fault: error && faultOf(error),
+  };
 }

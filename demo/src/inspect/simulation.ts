@@ -1,14 +1,7 @@
-// A server that lies or is switched off, simulated in the page. Real lies must not pass for these.
+// A server that lies or is switched off, simulated in the page. Real lies must not pass for these,
+// so every answer is computed again here.
 
-import {
-  createLocal,
-  type Group,
-  type Intercept,
-  type Local,
-  randomBelow,
-  type ServerRequest,
-} from 'twinexp';
-import { blamed } from '../servers/explain';
+import { createLocal, type Group, type Local, randomBelow, type ServerRequest } from 'twinexp';
 import type { NamedServer, Servers } from '../servers/servers';
 
 export interface Simulation {
@@ -16,32 +9,49 @@ export interface Simulation {
   fault: 'lie' | 'outage';
 }
 
-/** The routes that carry the power itself, as opposed to its mask or its check. */
-const LIED_ABOUT = ['batch', 'evaluate'];
+/** One request, and what became of it. */
+export interface Exchange {
+  request: ServerRequest;
+  /** As the client gets them. There are none while the server has not answered. */
+  answers: readonly bigint[];
+  /** The indexes of the answers that the server really got wrong. */
+  wrong: number[];
+  /** The index of the answer that the simulated lie altered. */
+  altered?: number;
+  isSwitchedOff?: boolean;
+}
 
-/** Throws a `Failure` at any answer that is really wrong. `onLie` gets the place of an altered one. */
-export function simulate(
+/** Sends an exchange's request, and fills in the rest. It is the body of the client's `intercept`. */
+export type Simulate = (exchange: Exchange, send: () => Promise<bigint[]>) => Promise<void>;
+
+export function exchangeOf(request: ServerRequest): Exchange {
+  return { request, answers: [], wrong: [] };
+}
+
+export function simulator(
   simulation: Simulation | undefined,
   { list }: Servers,
   group: Group,
-  onLie?: (request: ServerRequest, index: number) => void,
-): Intercept {
+): Simulate {
   const auditor = createLocal({ group });
-  return async (request, send) => {
-    const server = list[request.server] as NamedServer;
-    const fault = server.field === simulation?.server.field ? simulation.fault : undefined;
+  return async (exchange, send) => {
+    const { request } = exchange;
+    const isAtFault = list[request.server]?.field === simulation?.server.field;
+    const fault = isAtFault ? simulation?.fault : undefined;
     const results = await send();
-    // To the client, an answer with no results in it is an outage like any other.
-    if (fault === 'outage') return [];
-    if (`${results}` !== `${await recompute(request, auditor)}`) {
-      const how = 'That lie was not simulated: this screen redoes every request, and found it.';
-      throw blamed([server], 'wrong', `gave a wrong answer. ${how}`);
-    }
-    if (fault !== 'lie' || !LIED_ABOUT.includes(request.route)) return results;
+    // The client takes an answer with no results for an outage.
+    exchange.isSwitchedOff = fault === 'outage';
+    if (exchange.isSwitchedOff) return;
+
+    const expected = await recompute(request, auditor);
+    exchange.wrong = [...results.keys()].filter((index) => results[index] !== expected[index]);
+    exchange.answers = results;
+    // Among several servers the lie is about the power itself, and not about its mask or its check.
+    if (fault !== 'lie' || (list.length > 1 && request.route !== 'batch')) return;
     // It multiplies one result by 4. It cannot tell which is real, so it guesses.
     const guess = Number(randomBelow(BigInt(results.length)));
-    onLie?.(request, guess);
-    return results.with(guess, (4n * (results[guess] as bigint)) % group.p);
+    exchange.altered = guess;
+    exchange.answers = results.with(guess, (4n * (results[guess] as bigint)) % group.p);
   };
 }
 

@@ -4,18 +4,12 @@
 import { type Group, modPow, type Route, type ServerRequest } from 'twinexp';
 import { productOf } from '../ballots/election';
 import type { Protocol } from '../protocol';
-
-export interface Exchange {
-  request: ServerRequest;
-  answers: readonly bigint[];
-  /** The index of the answer that the simulated lie altered. */
-  altered?: number;
-}
+import type { Exchange } from './simulation';
 
 /** What a step's requests are for. One server on its own is asked for `help`. */
 export type Purpose = 'mask' | 'mask check' | 'power' | 'unmask' | 'check' | 'help';
 
-export type Role = 'public' | 'share' | 'mask' | 'masked' | 'answer' | 'altered';
+export type Role = 'public' | 'share' | 'mask' | 'masked' | 'answer' | 'altered' | 'wrong';
 
 export interface Line {
   operand: 'base' | 'exponent' | 'answer';
@@ -23,9 +17,9 @@ export interface Line {
   item?: number;
   /** Whether its item shares the exponent 0 or the base 1, and so must give the result 1. */
   isNeutral?: boolean;
-  /** What each server has. */
-  numbers: { value: bigint; role: Role }[];
-  /** Absent where the servers have the same number up to its sign. */
+  /** What each server has. A round that was cut short has gaps. */
+  numbers: ({ value: bigint; role: Role } | undefined)[];
+  /** Absent where the servers have the same number up to its sign, and where one is missing. */
   joined?: { how: Joining; value: bigint };
 }
 
@@ -37,25 +31,38 @@ export interface Step {
   lines: Line[];
 }
 
-/** One step's exchange with each server. */
-type Across = Exchange[];
+export interface Round {
+  group: Group;
+  protocol: Protocol;
+  shares: number;
+}
 
-/** Requires whole rounds, in which each server gets requests of the same shapes in the same order. */
-export function stepsOf(exchanges: Exchange[], group: Group, protocol: Protocol): Step[] {
+/** One step's exchange with each server, if the round got so far. */
+type Across = (Exchange | undefined)[];
+
+/** Each server gets requests of the same shapes in the same order, until the round ends. */
+export function stepsOf(exchanges: Exchange[], round: Round): Step[] {
+  const { protocol } = round;
   const servers = [...new Set(exchanges.map(({ request }) => request.server))].sort();
   const queues = servers.map((own) => exchanges.filter(({ request }) => request.server === own));
-  const [first = []] = queues;
-  const powerAt = first.findIndex(({ request }) => request.route === 'batch');
-  const masked = protocol.secret === 'both' ? first[powerAt]?.request.bases[0] : undefined;
-  return first.map((exchange, index) => {
+  const [longest = []] = queues.toSorted((first, second) => second.length - first.length);
+  const powerAt = longest.findIndex(({ request }) => request.route === 'batch');
+  const masked = maskedBaseOf(exchanges, protocol);
+  return longest.map((exchange, index) => {
     const { request } = exchange;
     const { route } = request;
     if (protocol.hasOneServer)
       return { purpose: 'help', route, lines: helpLines(exchange, protocol) };
-    const across = queues.map((queue) => queue[index] as Exchange);
-    const purpose = purposeOf(route, index < powerAt);
-    return { purpose, route, lines: sharedLines(request, across, group, protocol, masked) };
+    const across = queues.map((queue) => queue[index]);
+    const purpose = purposeOf(route, powerAt < 0 || index < powerAt);
+    return { purpose, route, lines: sharedLines(request, across, round, masked) };
   });
+}
+
+/** Where base and exponent are both secret, all servers get the base times one mask. */
+export function maskedBaseOf(exchanges: Exchange[], { secret }: Protocol): bigint | undefined {
+  if (secret !== 'both') return undefined;
+  return exchanges.find(({ request }) => request.route === 'batch')?.request.bases[0];
 }
 
 function purposeOf(route: Route, isBeforePower: boolean): Purpose {
@@ -78,10 +85,13 @@ function helpLines(exchange: Exchange, { secret }: Protocol): Line[] {
 function sharedLines(
   { route, bases, exponents }: ServerRequest,
   across: Across,
-  group: Group,
-  { secret }: Protocol,
+  { group, protocol: { secret }, shares }: Round,
   masked: bigint | undefined,
 ): Line[] {
+  function joinedBy(line: Line, join: (values: bigint[]) => Line['joined']): Line {
+    const values = line.numbers.flatMap((number) => number?.value ?? []);
+    return values.length === shares ? { ...line, joined: join(values) } : line;
+  }
   function open(i: number): Line {
     if (secret === 'base') return operandLine(across, 'exponent', i, () => 'public');
     return operandLine(across, 'base', i, () => (bases[i] === masked ? 'masked' : 'public'));
@@ -89,11 +99,11 @@ function sharedLines(
   function hidden(i: number): Line {
     if (secret === 'none') return operandLine(across, 'exponent', i, () => 'public');
     if (secret === 'base') {
-      const roleAt = (server: number) => (server === across.length - 1 ? 'masked' : 'mask');
+      const roleAt = (server: number) => (server === shares - 1 ? 'masked' : 'mask');
       return joinedBy(operandLine(across, 'base', i, roleAt), (all) => quotient(all, group));
     }
-    const shares = operandLine(across, 'exponent', i, () => 'share');
-    return joinedBy(shares, (all) => sum(all, bases[i] ?? (bases[0] as bigint), group));
+    const line = operandLine(across, 'exponent', i, () => 'share');
+    return joinedBy(line, (all) => sum(all, bases[i] ?? (bases[0] as bigint), group));
   }
   function answer(i: number): Line {
     const line = answerLine(across, i);
@@ -123,27 +133,25 @@ function operandLine(
   item: number,
   roleAt: (server: number) => Role,
 ): Line {
-  const numbers = across.map(({ request }, server) => ({
-    value: request[`${operand}s`][item] as bigint,
-    role: roleAt(server),
-  }));
+  const numbers = across.map(
+    (exchange, server) =>
+      exchange && { value: exchange.request[`${operand}s`][item] as bigint, role: roleAt(server) },
+  );
   return { operand, item, numbers };
 }
 
 function answerLine(across: Across, item: number): Line {
-  const numbers = across.map(({ answers, altered }) => ({
-    value: answers[item] as bigint,
-    role: (altered === item ? 'altered' : 'answer') as Role,
-  }));
+  const numbers = across.map((exchange) => {
+    const value = exchange?.answers[item];
+    if (!exchange || value === undefined) return undefined;
+    const role = exchange.altered === item ? 'altered' : 'answer';
+    return { value, role: exchange.wrong.includes(item) ? 'wrong' : role } as const;
+  });
   return { operand: 'answer', item, numbers };
 }
 
 function unnumbered(line: Line): Line {
   return { ...line, item: undefined };
-}
-
-function joinedBy(line: Line, join: (values: bigint[]) => Line['joined']): Line {
-  return { ...line, joined: join(line.numbers.map(({ value }) => value)) };
 }
 
 /** A short exponent is split over the integers, which shows in a negative first share. */

@@ -10,6 +10,7 @@ export const ROLES: Record<Role, string> = {
   masked: 'the secret times a mask, which looks just as random',
   answer: 'what the server sent back',
   altered: 'the answer that the simulated lie changed',
+  wrong: 'an answer that the server really got wrong',
 };
 
 export const TITLES: Record<Purpose, string> = {
@@ -27,7 +28,7 @@ function isHalved(purpose: Purpose, { secret, check }: Protocol): boolean {
 }
 
 const CHECK =
-  'The same work again, under a secret random weight and with fresh random numbers. The browser ' +
+  'The same work again, under a secret random weight, and hidden afresh. The browser ' +
   'raises the answers above to that weight, and both must agree. A liar would have to guess the weight.';
 
 export function describeStep(purpose: Purpose, protocol: Protocol): string {
@@ -38,7 +39,7 @@ export function describeStep(purpose: Purpose, protocol: Protocol): string {
       'none learns the result. That result is the mask for your base, and is always verified.',
     power: describePower(protocol),
     unmask:
-      'The mask was raised to your exponent along with the base. The servers now raise h to ' +
+      'The mask is raised to your exponent along with the base. So the servers also raise h to ' +
       '−a times your exponent, and multiplying by that cancels it.',
     'mask check': CHECK,
     check: CHECK,
@@ -78,14 +79,20 @@ function describePower({ secret, check }: Protocol): string {
   }
 }
 
-function describeHelp({ secret }: Protocol): string {
+function describeHelp({ secret, check }: Protocol): string {
+  const ofBase =
+    secret === 'base' || secret === 'both'
+      ? ' It sees your base only times a mask, which the browser makes and takes off by itself.'
+      : '';
   if (secret === 'none' || secret === 'base') {
-    return 'The server reads the exponent, which is halved for verification, and computes the power.';
+    const exponent =
+      check === 'verify' ? 'the exponent, which is halved for verification,' : 'the exponent';
+    return `The server reads ${exponent} and computes the power.${ofBase}`;
   }
   return (
     'One server gets no share. It raises the base to powers of two, the same for every secret, ' +
     'which is most of the work. The browser verifies that table, and combines its entries by the ' +
-    'digits of your exponent.'
+    `digits of your exponent.${ofBase}`
   );
 }
 
@@ -98,6 +105,8 @@ export function meaningOf(
 ): string {
   const { operand, item, isNeutral, joined } = line;
   const halved = isHalved(purpose, protocol);
+  const isShared = line.numbers.some((each) => each?.role === 'share' || each?.role === 'mask');
+  if (line.numbers.includes(undefined) || (isShared && !joined)) return '';
   if (!joined) return describeOpen(line, purpose, protocol);
 
   if (item !== undefined && isNeutral) {
@@ -116,8 +125,9 @@ export function meaningOf(
 
 function describeOpen({ operand, numbers }: Line, purpose: Purpose, protocol: Protocol): string {
   if (operand === 'answer') {
+    if (protocol.secret !== 'none') return '';
     if (numbers.length === 1) return 'taken on trust';
-    return new Set(numbers.map(({ value }) => value)).size === 1 ? 'they agree' : 'they differ';
+    return new Set(numbers.map((each) => each?.value)).size === 1 ? 'they agree' : 'they differ';
   }
   if (operand === 'exponent') {
     if (protocol.secret === 'none') return 'your number, in the clear';

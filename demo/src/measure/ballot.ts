@@ -6,8 +6,7 @@ import { type GroupChoice, testGroup } from '../group';
 import type { Protocol } from '../protocol';
 import { connect, type Servers } from '../servers/servers';
 import type { Job } from '../task';
-import { type Race, race, requireEqual, type Voter, vote } from '../wait/race';
-import type { Waits } from '../wait/result';
+import { type Race, race, requireEqual, type Voter, vote, type Waits } from '../wait/race';
 
 const BALLOTS = { swissPost: swissPostBallot, chVote: chVoteBallot };
 
@@ -46,8 +45,8 @@ export async function measureBallot(order: BallotOrder, job: Job<Waits>): Promis
     await chooser.prepare({ signal });
     const { ballot: again, side } = await vote(voter, chooser, signal);
     requireEqual(again, ballot);
-    const hasGivenUp = side.after.fellBack || (side.before.fellBack && side.after.requests === 0);
-    job.publish({ races, chosen: { ...side.after, fellBack: hasGivenUp } });
+    // A draft's forecast is that of its completion.
+    job.publish({ races, chosen: { ...side, before: { ...side.before, forecast: undefined } } });
   }
 }
 

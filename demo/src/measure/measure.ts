@@ -1,8 +1,8 @@
 // Times plain powers: on BigInt, on the kernel, and under each of some protocols.
 
-import { type Client, createLocal, type LocalOptions } from 'twinexp';
+import { type Client, type ClientOptions, createLocal, type LocalOptions } from 'twinexp';
 import { Mismatch } from '../failure';
-import { describeProtocol, type Protocol, UNBLINDED } from '../protocol';
+import { describeWay, type Protocol, UNBLINDED, WAYS } from '../protocol';
 import { connect, type Servers } from '../servers/servers';
 import type { Task } from '../task';
 import { type Cost, medianRun, metered, type Spread } from '../timing';
@@ -37,7 +37,8 @@ export interface Measurement {
 
 interface Method {
   activity: string;
-  engine(): Client;
+  /** A new one for each run, so that every way pays for its own tables, as on a page just opened. */
+  engine(): Client | Promise<Client>;
   protocol: Protocol;
   sample: number;
   runs: Cost[];
@@ -73,16 +74,23 @@ export async function measure(plan: Plan, { signal, guards, report }: Task): Pro
     return cost;
   }
 
-  async function outsourcing(client: Client, protocol: Protocol): Promise<Method> {
-    await run(client, protocol, Math.min(n, WARM_UP_POWERS));
-    const activity = `on the servers, ${describeProtocol(protocol)}`;
-    return { activity, engine: () => client, protocol, sample: n, runs: [] };
+  /** Its connections are open, and it has computed nothing. */
+  async function newClient(to: Servers, outsource: ClientOptions['outsource']): Promise<Client> {
+    const client = connect(to, { group, outsource, ...guards });
+    await client.prepare({ signal });
+    return client;
+  }
+
+  async function outsourcing(to: Servers, protocol: Protocol): Promise<Method> {
+    const engine = () => newClient(to, 'always');
+    await run(await engine(), protocol, Math.min(n, WARM_UP_POWERS));
+    const activity = describeWay(protocol);
+    return { activity, engine, protocol, sample: n, runs: [] };
   }
 
   /**
-   * A new engine for each run pays for its own tables, as a page that has just opened does. Only a
-   * batch is sampled: a product and a comb cost less for each power as N grows, so scaling them up
-   * would flatter the servers.
+   * Only a batch is sampled: a product and a comb cost less for each power as N grows, so scaling
+   * them up would flatter the servers.
    */
   async function alone(arithmetic: LocalOptions['arithmetic'], activity: string): Promise<Method> {
     const engine = () => createLocal({ group, arithmetic });
@@ -92,12 +100,11 @@ export async function measure(plan: Plan, { signal, guards, report }: Task): Pro
   }
 
   report('Warming up…', 0);
-  const client = servers && connect(servers, { group, ...guards });
   const outsourced: Method[] = [];
-  if (client)
-    for (const protocol of protocols) outsourced.push(await outsourcing(client, protocol));
-  const local = await alone('auto', 'in this browser alone');
-  const bigint = await alone('bigint', 'on plain BigInt');
+  if (servers)
+    for (const protocol of protocols) outsourced.push(await outsourcing(servers, protocol));
+  const local = await alone('auto', WAYS.local);
+  const bigint = await alone('bigint', WAYS.bigint);
   const methods = [...outsourced, local, bigint];
   const soFar = (): Measurement => ({
     workload,
@@ -113,11 +120,11 @@ export async function measure(plan: Plan, { signal, guards, report }: Task): Pro
     for (const [index, { activity, engine, protocol, sample, runs }] of methods.entries()) {
       const advance = (share: number) =>
         report(
-          `Run ${round + 1} of ${repeats}: ${activity}`,
+          `Run ${round + 1} of ${repeats}. ${activity}`,
           (round + (index + share) / methods.length) / repeats,
         );
       advance(0);
-      const cost = await run(engine(), protocol, sample, advance);
+      const cost = await run(await engine(), protocol, sample, advance);
       runs.push({ ...cost, ms: (cost.ms * n) / sample });
     }
     plan.onRound?.(soFar());
@@ -125,8 +132,7 @@ export async function measure(plan: Plan, { signal, guards, report }: Task): Pro
   if (!servers) return soFar();
 
   report('Letting the client choose…', 1);
-  const chooser = connect(servers, { group, ...guards, outsource: 'when-faster' });
-  await chooser.prepare({ signal });
+  const chooser = await newClient(servers, 'when-faster');
   return { ...soFar(), chosen: await run(chooser, guarded, n) };
 }
 

@@ -1,9 +1,8 @@
-import { describeProtocol } from '../protocol';
+import { describeProtocol, describeWay } from '../protocol';
 import type { Servers } from '../servers/servers';
 import { choiceParagraph } from '../ui/choice';
 import {
   costCards,
-  describeGains,
   describeOutcome,
   describeRuns,
   headline,
@@ -12,8 +11,7 @@ import {
 } from '../ui/comparison';
 import { element } from '../ui/dom';
 import { plural } from '../ui/format';
-import type { Result } from '../ui/panel';
-import { bars, note, paragraph, verdict } from '../ui/widgets';
+import { bars, note, type Result, verdict } from '../ui/widgets';
 import { describeWorkload } from '../workload';
 import type { Figures, Measurement } from './measure';
 
@@ -31,13 +29,12 @@ export function powersResult(measurement: Measurement, servers: Servers): Result
     { class: 'card' },
     headline(ways, `${describeWorkload(workload)}, ${describeProtocol(outsourced.protocol)}.`),
     bars(...threeBars(ways, servers), {
-      label: 'Unblinded',
-      detail: 'one server, no secrecy, no check',
+      label: describeWay(unblinded.protocol),
+      detail: unblinded.requests > 0 ? 'one server' : 'nothing was sent',
       value: timeOf(unblinded),
       segments: [['accent', unblinded.ms]],
     }),
-    paragraph(describeGains(ways)),
-    chosen && choiceParagraph(chosen),
+    chosen && choiceParagraph(['this', chosen]),
     verdict(true, 'The results are equal'),
     note(
       [bigint, local].some(isSampled) && 'A sample was compared as far as it goes. ',
@@ -45,7 +42,7 @@ export function powersResult(measurement: Measurement, servers: Servers): Result
     ),
   );
   return {
-    summary: `${describeOutcome(ways)}. ${describeGains(ways)}`,
-    content: [comparison, costCards(ways, 'Traffic')],
+    summary: `${describeOutcome(ways)}.`,
+    content: [comparison, costCards(ways)],
   };
 }

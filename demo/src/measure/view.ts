@@ -1,10 +1,11 @@
 import { Failure } from '../failure';
+import { type Run, setUpPanel } from '../panel';
 import { describeCheck, describeProtocol } from '../protocol';
+import { readServers } from '../servers/read';
 import { readCount, readGroup, readProtocol, readWorkload } from '../settings/read';
 import { type Settings, setting } from '../settings/store';
 import { showLive } from '../settings/view';
 import { plural } from '../ui/format';
-import { type Run, setUpPanel } from '../ui/panel';
 import { waitResult } from '../wait/result';
 import { bitLength, describeWorkload } from '../workload';
 import type { BallotKind } from './ballot';
@@ -36,17 +37,15 @@ export function setUpMeasure(): void {
 }
 
 async function runBallot(run: Run, kind: BallotKind): Promise<void> {
-  const order = { kind, ...readBallot(run.settings), servers: await run.servers() };
+  const order = { kind, ...readBallot(run.settings), servers: readServers(run.settings) };
   const subject =
-    `the powers of a ${SYSTEMS[kind].name} ballot: ${plural(order.selections, 'selection')}, ` +
+    `The powers of a ${SYSTEMS[kind].name} ballot: ${plural(order.selections, 'selection')}, ` +
     `${bitLength(order.choice.group.p)} bits, ${describeCheck(order.protocol.check)}`;
-  await run.compute('measureBallot', order, (waits) =>
-    waitResult(waits, order.servers, subject, 'The results are equal'),
-  );
+  await run.compute('measureBallot', order, (waits) => waitResult(waits, order.servers, subject));
 }
 
 async function runPowers(run: Run): Promise<void> {
-  const order = { ...readPowers(run.settings), servers: await run.servers() };
+  const order = { ...readPowers(run.settings), servers: readServers(run.settings) };
   await run.compute('measurePowers', order, (measurement) =>
     powersResult(measurement, order.servers),
   );

@@ -5,8 +5,6 @@ export interface NamedServer {
   /** The field that holds its address. */
   field: ServerSetting;
   url: string;
-  /** Absent if it did not describe itself. */
-  backend?: string;
 }
 
 /** The servers of one run, as they were when it started. */
@@ -17,20 +15,24 @@ export interface Servers {
   allowInsecureHttp: boolean;
 }
 
+/** How long the client waits for one request. A visitor gives up sooner than its default. */
+const TIMEOUT_MS = 20_000;
+
 /** A new client, which has learnt nothing about the servers yet. It outsources whatever it can. */
-export function connect(
-  { list, shares, allowInsecureHttp }: Servers,
-  options: Omit<ClientOptions, 'servers'>,
-): Client {
-  const servers = list.map(({ url }) => url);
-  return createClient({ servers, shares, allowInsecureHttp, outsource: 'always', ...options });
+export function connect(servers: Servers, options: Omit<ClientOptions, 'servers'>): Client {
+  const defaults = { outsource: 'always', timeoutMs: TIMEOUT_MS } as const;
+  return createClient({ ...connectionTo(servers), ...defaults, ...options });
+}
+
+export function connectionTo({ list, shares, allowInsecureHttp }: Servers) {
+  return { servers: list.map(({ url }) => url), shares, allowInsecureHttp };
 }
 
 export function serverName(field: ServerSetting): string {
   return field.replace('server', 'Server ');
 }
 
-/** No two servers have one origin. */
+/** The first server with that origin. */
 export function serverAt({ list }: Servers, url: string | undefined): NamedServer | undefined {
   return list.find((server) => url && new URL(server.url).origin === new URL(url).origin);
 }

@@ -11,14 +11,14 @@ export const fields = [...form.elements].filter((control): control is Field => '
 
 /** A checkbox gives "on" or nothing. */
 export function textOf(name: string): string {
-  const control = form.elements.namedItem(name) as Field | RadioNodeList;
+  const control = form.elements.namedItem(name) as Field;
   if (isCheckbox(control)) return control.checked ? 'on' : '';
   return control.value.trim();
 }
 
 /** Whether the field can hold this text. */
 export function accepts(field: Field, text: string): boolean {
-  if (isCheckbox(field)) return ['on', 'off', ''].includes(text);
+  if (isCheckbox(field)) return text === 'on';
   return !('options' in field) || [...field.options].some(({ value }) => value === text);
 }
 
@@ -47,6 +47,6 @@ export function clearInvalid(): void {
   }
 }
 
-function isCheckbox(control: Field | RadioNodeList): control is HTMLInputElement {
+function isCheckbox(control: Field): control is HTMLInputElement {
   return control instanceof HTMLInputElement && control.type === 'checkbox';
 }

@@ -59,23 +59,14 @@ export function readWorkload(settings: Settings, { group }: GroupChoice): Worklo
   };
 }
 
-export function readCheck(settings: Settings): Check {
+function readCheck(settings: Settings): Check {
   const check = settings('check');
   return check === 'verify' || check === 'none' ? check : { challenges: readCount(settings, 'c') };
 }
 
 /** A ballot passes its own `secret`. */
 export function readProtocol(settings: Settings, secret = settings('secret') as Secret): Protocol {
-  const check = readCheck(settings);
-  const hasOneServer = usedServers(settings).length === 1;
-  if (hasOneServer && check !== 'verify') {
-    const remedy = 'Set “Check” to Verification, or name a second server.';
-    if (check !== 'none') throw invalid('check', `Challenges need two servers. ${remedy}`);
-    if (secret === 'exponent' || secret === 'both') {
-      throw invalid('check', `With one server, secret exponents are always verified. ${remedy}`);
-    }
-  }
-  return { secret, check, hasOneServer };
+  return { secret, check: readCheck(settings), hasOneServer: usedServers(settings).length === 1 };
 }
 
 /** The fields that hold an address. */

@@ -2,7 +2,7 @@
 // and arriving at an entry, by any route, rewrites the form. So the two always agree.
 
 import { accepts, fields, textOf, write } from './fields';
-import { POWERS_SETTINGS, PRIVATE_SETTINGS, type SettingName } from './names';
+import type { SettingName } from './names';
 
 export const SCREENS = ['measure', 'sweep', 'inspect', 'ballot'] as const;
 export type Screen = (typeof SCREENS)[number];
@@ -18,7 +18,8 @@ export interface Snapshot {
   isOutdated(): boolean;
 }
 
-const linked = fields.filter(({ name }) => !PRIVATE_SETTINGS.some((secret) => secret === name));
+/** The visitor's own number is a secret, so it never goes into the address. */
+const linked = fields.filter(({ name }) => name !== 'number');
 const defaults = new Map(linked.map(({ name }) => [name, textOf(name)]));
 const listeners: (() => void)[] = [];
 let ignored: string[] = [];
@@ -37,6 +38,13 @@ export function ignoredInLink(): string[] {
 /** Calls the listener now, and whenever a setting or the screen changes. */
 export function onChange(listener: () => void): void {
   listeners.push(listener);
+  listener();
+}
+
+/** As `onChange`, but not while the visitor is still typing in a field. */
+export function onSettled(listener: () => void): void {
+  addEventListener('popstate', listener);
+  for (const field of fields) field.addEventListener('change', listener);
   listener();
 }
 
@@ -78,7 +86,7 @@ function readAddress(): void {
     if (field && accepts(field, text) && !known.has(name)) known.set(name, text);
     else unknown.push(`${name}=${text}`);
   }
-  for (const field of linked) write(field, known.get(field.name) ?? defaultOf(field.name, query));
+  for (const field of linked) write(field, known.get(field.name) ?? defaults.get(field.name) ?? '');
   if (location.hash && location.hash !== `#${currentScreen()}`) unknown.push(location.hash);
   commit(unknown);
 }
@@ -86,19 +94,10 @@ function readAddress(): void {
 function commit(unknown: string[]): void {
   ignored = unknown;
   const query = new URLSearchParams();
-  // The default of `work` depends on the rest of the query, so it comes last.
-  for (const name of [...[...defaults.keys()].filter((other) => other !== 'work'), 'work']) {
-    if (textOf(name) !== defaultOf(name, query)) query.set(name, textOf(name));
-  }
+  for (const [name, text] of defaults) if (textOf(name) !== text) query.set(name, textOf(name));
   const address = new URL(location.href);
   address.search = `${query}`;
   address.hash &&= currentScreen();
   if (address.href !== location.href) history.replaceState(null, '', address);
   for (const listener of listeners) listener();
-}
-
-/** A link that sets up a run of plain powers, and names no `work`, means that run. */
-function defaultOf(name: string, query: URLSearchParams): string {
-  if (name === 'work' && POWERS_SETTINGS.some((other) => query.has(other))) return 'powers';
-  return defaults.get(name) as string;
 }

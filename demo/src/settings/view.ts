@@ -1,12 +1,11 @@
 // Shows the current screen, with the settings that apply to it.
 
-import type { Check } from 'twinexp';
 import { asFailure } from '../failure';
-import { catchRate } from '../protocol';
+import { catchRate, isCompared, type Protocol } from '../protocol';
 import { byId, type Content, element } from '../ui/dom';
 import { formatPercent, shorten } from '../ui/format';
 import { clearInvalid } from './fields';
-import { readCheck, usedServers } from './read';
+import { readProtocol, usedServers } from './read';
 import { bindToAddress, currentScreen, ignoredInLink, onChange, setting } from './store';
 
 export function setUpSettings(): void {
@@ -16,7 +15,10 @@ export function setUpSettings(): void {
   onChange(clearInvalid);
   onChange(showScreen);
   onChange(showIgnored);
-  showLive('check-strength', () => describeStrength(readCheck(setting)));
+  showLive('check-strength', () => {
+    const isBallot = conditions().selections;
+    return describeStrength(readProtocol(setting, isBallot ? 'both' : undefined));
+  });
 }
 
 /** Keeps an element filled with a description of the settings, or empty while they are invalid. */
@@ -44,9 +46,10 @@ function conditions(): Record<string, boolean> {
     grid: preset === 'famodulus',
     custom: setting('group') === 'custom',
     challenges: setting('check') === 'challenges',
-    'nothing-secret': setting('secret') === 'none' && servers.length > 1,
     'local-pair':
-      `${servers}` === 'server1,server2' && /^http:\/\/127\.0\.0\.1:\d+$/.test(setting('server2')),
+      setting('server1') !== '' &&
+      /^http:\/\/127\.0\.0\.1:\d+$/.test(setting('server2')) &&
+      setting('server4') === '',
     'fourth-server': servers.includes('server3') || servers.includes('server4'),
     shares: servers.length > 2 || setting('shares') !== '',
   };
@@ -81,8 +84,14 @@ function openDrawerWhereWide(): void {
   follow();
 }
 
-function describeStrength(check: Check): Content[] {
+function describeStrength(protocol: Protocol): Content[] {
+  const { check } = protocol;
   if (check === 'none') return ['A wrong result goes unnoticed.'];
+  if (isCompared(protocol)) {
+    return [
+      "With nothing secret, either check compares the servers' answers, and catches any one liar.",
+    ];
+  }
   if (check === 'verify') {
     return ['A wrong result passes with probability at most 2', element('sup', {}, '−64'), '.'];
   }

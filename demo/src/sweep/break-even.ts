@@ -17,16 +17,19 @@ export function breakEven(points: Point[]): number | undefined {
   return Math.floor(loss.n * (win.n / loss.n) ** share) + 1;
 }
 
-export function speedupOf({ local, outsourced }: Measurement, method: number): number {
-  return local.ms / (outsourced[method] as Figures).ms;
+/** A method that sent nothing did the browser's own work, so it has no figures to compare. */
+export function sentAt({ outsourced }: Measurement, method: number): Figures | undefined {
+  return outsourced[method]?.requests ? outsourced[method] : undefined;
+}
+
+export function speedupOf(point: Measurement, method: number): number | undefined {
+  const sent = sentAt(point, method);
+  return sent && point.local.ms / sent.ms;
 }
 
 /** A point at which nothing was sent is no win, whatever its time. */
 export function breakEvenOf(points: Measurement[], method: number): number | undefined {
   return breakEven(
-    points.map((point) => ({
-      n: point.workload.n,
-      speedup: point.outsourced[method]?.requests ? speedupOf(point, method) : 1,
-    })),
+    points.map((point) => ({ n: point.workload.n, speedup: speedupOf(point, method) ?? 1 })),
   );
 }

@@ -1,12 +1,13 @@
 import type { Figures, Measurement } from '../measure/measure';
-import { BROWSER_ALONE, describeProtocol, PLAIN_BIGINT } from '../protocol';
+import { describeWay, WAYS } from '../protocol';
 import type { Servers } from '../servers/servers';
+import { backendAt } from '../servers/status';
 import { SERVER_SETTINGS } from '../settings/names';
 import { setting } from '../settings/store';
 import { choiceOf } from '../ui/choice';
 import { element } from '../ui/dom';
 import { bitLength } from '../workload';
-import { breakEvenOf } from './break-even';
+import { breakEvenOf, speedupOf } from './break-even';
 import { type Row, toCsv } from './csv';
 import type { MeasuredCurve } from './sweep';
 
@@ -39,8 +40,8 @@ function rowsOf({ choice, points }: MeasuredCurve, { servers, link, complete }: 
     group: choice.name,
   };
   return points.flatMap((point) => {
-    const row = (method: string, figures: Figures, breakEvenN?: number): Row => ({
-      ...figuresOf(point, method, figures),
+    const row = (method: string, figures: Figures, speedup?: number, breakEvenN?: number): Row => ({
+      ...figuresOf(point, method, figures, speedup),
       ...context,
       whenFaster: point.chosen ? choiceOf(point.chosen) : '',
       breakEvenN: breakEvenN ?? '',
@@ -48,27 +49,37 @@ function rowsOf({ choice, points }: MeasuredCurve, { servers, link, complete }: 
       link,
     });
     return [
-      row(PLAIN_BIGINT, point.bigint),
-      row(BROWSER_ALONE, point.local),
+      row(WAYS.bigint, point.bigint, point.local.ms / point.bigint.ms),
+      row(WAYS.local, point.local, 1),
       ...point.outsourced.map((figures, method) =>
-        row(describeProtocol(figures.protocol), figures, breakEvenOf(points, method)),
+        row(
+          describeWay(figures.protocol),
+          figures,
+          speedupOf(point, method),
+          breakEvenOf(points, method),
+        ),
       ),
     ];
   });
 }
 
 function columnsOf({ list, shares }: Servers): Row {
-  const pairs = list.flatMap(({ field, url, backend }) => [
+  const pairs = list.flatMap(({ field, url }) => [
     [field, url],
-    [`backend${SERVER_SETTINGS.indexOf(field) + 1}`, backend],
+    [`backend${SERVER_SETTINGS.indexOf(field) + 1}`, backendAt(url) ?? ''],
   ]);
   return { ...Object.fromEntries(pairs), shares };
 }
 
-function figuresOf({ workload, runs, local }: Measurement, method: string, figures: Figures): Row {
+function figuresOf(
+  { workload, runs }: Measurement,
+  method: string,
+  figures: Figures,
+  speedup?: number,
+): Row {
   const { arithmetic, requests, roundTrips, bytesSent, bytesReceived } = figures;
   // The phases are those of outsourcing. The client books local work as checking.
-  const phase = (ms: number) => (requests > 0 ? round(ms) : 0);
+  const phase = (ms: number) => (requests > 0 ? round(ms) : '');
   return {
     modulusBits: bitLength(workload.group.p),
     exponentBits: workload.exponentBits,
@@ -81,7 +92,7 @@ function figuresOf({ workload, runs, local }: Measurement, method: string, figur
     medianMs: round(figures.ms),
     minMs: round(figures.minMs),
     maxMs: round(figures.maxMs),
-    speedup: Number((local.ms / figures.ms).toPrecision(4)),
+    speedup: speedup === undefined ? '' : Number(speedup.toPrecision(4)),
     blindingMs: phase(figures.blindingMs),
     waitingMs: phase(figures.waitingMs),
     checkingMs: phase(figures.checkingMs),

@@ -1,20 +1,15 @@
 import type { Figures, Measurement } from '../measure/measure';
-import { BROWSER_ALONE, describeProtocol, PLAIN_BIGINT, type Protocol } from '../protocol';
+import { describeProtocol, describeWay, type Protocol, WAYS } from '../protocol';
 import { chart, type Series } from '../ui/chart';
 import { choiceOf } from '../ui/choice';
 import { describeArithmetic } from '../ui/comparison';
 import { element } from '../ui/dom';
-import { capitalise, formatNumber, formatRatio, formatTime, plural } from '../ui/format';
-import type { Result } from '../ui/panel';
-import { card, note, table } from '../ui/widgets';
+import { formatNumber, formatRatio, formatTime, plural } from '../ui/format';
+import { card, note, type Result, table } from '../ui/widgets';
 import { bitLength, OPERATIONS } from '../workload';
-import { breakEvenOf, speedupOf } from './break-even';
+import { breakEvenOf, sentAt, speedupOf } from './break-even';
 import type { MeasuredCurve } from './sweep';
 
-const BIGINT = capitalise(PLAIN_BIGINT);
-const ALONE = capitalise(BROWSER_ALONE);
-
-const nameOf = (protocol: Protocol) => capitalise(describeProtocol(protocol));
 const sizeOf = ({ workload }: Measurement) =>
   `${bitLength(workload.group.p)}/${workload.exponentBits} bits`;
 
@@ -51,7 +46,7 @@ export function bySize(curves: MeasuredCurve[]): Result {
     formatTime(point.local.ms),
     formatRatio(point.bigint.ms / point.local.ms),
   ]);
-  const times = table('Times by size', ['Size', BIGINT, ALONE, 'Gain'], rows);
+  const times = table('Times by size', ['Size', WAYS.bigint, WAYS.local, 'Gain'], rows);
   const title = 'One power in this browser, by the length of modulus and exponent';
   return {
     summary: `The sweep has timed ${plural(points.length, 'size')}.`,
@@ -63,12 +58,12 @@ function describeBreakEven(points: Measurement[]): string {
   const counts = points.map(({ workload }) => workload.n);
   const even = breakEvenOf(points, 0);
   const protocol = describeProtocol(points[0]?.outsourced[0]?.protocol as Protocol);
-  const subject = `Outsourcing (${protocol})`;
-  if (even === undefined)
-    return `${subject} has no break-even up to N\u00a0=\u00a0${counts.at(-1)}.`;
-  if (even === counts[0])
-    return `${subject} is past break-even from the first point, N\u00a0=\u00a0${even}.`;
-  return `${subject} breaks even at about N\u00a0=\u00a0${even}.`;
+  const subject = `With servers (${protocol})`;
+  const upTo = `up to N\u00a0=\u00a0${counts.at(-1)}`;
+  if (!points.some((point) => sentAt(point, 0))) return `${subject}, nothing was sent ${upTo}.`;
+  if (even === undefined) return `${subject}, there is no break-even ${upTo}.`;
+  const from = even === counts[0] ? 'the first point,' : 'about';
+  return `${subject}, it is faster than in the browser alone from ${from} N\u00a0=\u00a0${even}.`;
 }
 
 function describeMethod(points: Measurement[]): string {
@@ -88,12 +83,12 @@ function charts(points: Measurement[], protocols: Protocol[]): HTMLElement {
   const counts = points.map(({ workload }) => workload.n);
   const even = breakEvenOf(points, 0);
   const marker = even && even !== counts[0] ? { x: even, label: 'break-even' } : undefined;
-  const lines = (value: (point: Measurement, method: number) => number) =>
+  const lines = (value: (point: Measurement, method: number) => number | undefined) =>
     protocols.map(
       (protocol, method): Series => ({
-        label: nameOf(protocol),
+        label: describeWay(protocol),
         colour: method === 0 ? 'accent' : protocol.secret === 'none' ? 'rose' : 'teal',
-        values: points.map((point) => value(point, method)),
+        values: points.map((point) => value(point, method) ?? null),
       }),
     );
   const plot = (title: string, format: (value: number) => string, series: Series[]) =>
@@ -113,12 +108,12 @@ function charts(points: Measurement[], protocols: Protocol[]): HTMLElement {
     'div',
     { class: 'columns wide' },
     plot('Time', formatTime, [
-      { label: BIGINT, colour: 'grey', values: points.map(({ bigint }) => bigint.ms) },
-      { label: ALONE, colour: 'amber', values: points.map(({ local }) => local.ms) },
-      ...lines((point, method) => (point.outsourced[method] as Figures).ms),
+      { label: WAYS.bigint, colour: 'grey', values: points.map(({ bigint }) => bigint.ms) },
+      { label: WAYS.local, colour: 'amber', values: points.map(({ local }) => local.ms) },
+      ...lines((point, method) => sentAt(point, method)?.ms),
     ]),
     plot('Speed-up over the browser alone', (ratio) => `${formatNumber(ratio)}×`, [
-      { label: ALONE, colour: 'amber', values: counts.map(() => 1), isReference: true },
+      { label: WAYS.local, colour: 'amber', values: counts.map(() => 1), isReference: true },
       ...lines(speedupOf),
     ]),
   );
@@ -131,13 +126,23 @@ function pointTable(points: Measurement[], protocols: Protocol[]): HTMLElement {
       (way) => `${isSampled(way, point) ? '*\u00a0' : ''}${formatTime(way.ms)}`,
     ),
     ...point.outsourced.map(({ ms }, method) => {
-      const speedup = element('small', {}, `\u00a0${formatRatio(speedupOf(point, method))}`);
-      return element('span', {}, formatTime(ms), speedup);
+      const speedup = speedupOf(point, method);
+      if (speedup === undefined) return element('small', {}, 'nothing sent');
+      return element(
+        'span',
+        {},
+        formatTime(ms),
+        element('small', {}, `\u00a0${formatRatio(speedup)}`),
+      );
     }),
-    point.chosen && choiceOf(point.chosen),
+    point.chosen && { servers: WAYS.outsourced, browser: WAYS.local }[choiceOf(point.chosen)],
   ]);
   const name = `Times and speed-ups at ${sizeOf(points[0] as Measurement)}`;
-  return table(name, ['N', BIGINT, ALONE, ...protocols.map(nameOf), "'when-faster' picks"], rows);
+  return table(
+    name,
+    ['N', WAYS.bigint, WAYS.local, ...protocols.map(describeWay), "'when-faster' picks"],
+    rows,
+  );
 }
 
 function isSampled({ sample }: Figures, { workload }: Measurement): boolean {

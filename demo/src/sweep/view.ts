@@ -1,7 +1,8 @@
+import { setUpPanel } from '../panel';
+import { readServers } from '../servers/read';
 import { readCount } from '../settings/read';
 import { type Settings, setting } from '../settings/store';
 import { showLive } from '../settings/view';
-import { setUpPanel } from '../ui/panel';
 import { exportButtons } from './export';
 import { type Preset, presets } from './presets';
 import { againstN, bySize } from './results';
@@ -15,7 +16,7 @@ export function setUpSweep(): void {
   setUpPanel('sweep', async (run) => {
     const grid = presetOf(run.settings).grid(run.settings);
     const repeats = readCount(run.settings, 'repeats');
-    const servers = grid.protocols.length > 0 ? await run.servers() : undefined;
+    const servers = grid.protocols.length > 0 ? readServers(run.settings) : undefined;
     await run.compute('sweep', { ...grid, servers, repeats }, (curves) => {
       const { summary, content } = servers ? againstN(curves, grid.protocols) : bySize(curves);
       const complete = curves.flatMap(({ points }) => points).length === countPoints(grid);

@@ -6,7 +6,8 @@ import { type Colour, note, swatch } from './widgets';
 export interface Series {
   label: string;
   colour: Colour;
-  values: number[];
+  /** A null leaves a gap. */
+  values: (number | null)[];
   /** A line to compare with, which is dashed and has no dots. */
   isReference?: boolean;
 }
@@ -69,7 +70,8 @@ class ChartElement extends HTMLElement {
 customElements.define('twinexp-chart', ChartElement);
 
 export function chart(description: Chart): HTMLElement {
-  const legend = note(...description.series.map(({ colour, label }) => swatch(colour, label)));
+  const drawn = description.series.filter(({ values }) => values.some((value) => value !== null));
+  const legend = note(...drawn.map(({ colour, label }) => swatch(colour, label)));
   legend.classList.add('legend');
   return element('div', {}, new ChartElement(description), legend);
 }
@@ -95,7 +97,7 @@ function options({ x, y, series, marker }: Chart, width: number): uPlot.Options 
       x: scale({ ...x, log: true }, x.values),
       y: scale(
         y,
-        series.flatMap(({ values }) => values),
+        series.flatMap(({ values }) => values).filter((value) => value !== null),
       ),
     },
     axes: [

@@ -9,26 +9,29 @@ export function choiceOf({ requests, fellBack }: Cost): 'servers' | 'browser' {
   return requests > 0 && !fellBack ? 'servers' : 'browser';
 }
 
-export function choiceParagraph(chosen: Cost): HTMLElement {
-  const way = { servers: 'uses the servers', browser: 'stays in the browser' }[choiceOf(chosen)];
-  return paragraph(
-    'Here, ',
-    element('code', {}, "outsource: 'when-faster'"),
-    ' ',
-    element('strong', {}, way),
-    `. ${reasonFor(chosen)} One run that way took ${formatTime(chosen.ms)}.`,
-  );
+function describeChoice(chosen: Cost): string {
+  return { servers: 'with servers', browser: 'in the browser alone' }[choiceOf(chosen)];
 }
 
-function reasonFor(chosen: Cost): string {
+/** Each part is some of the work, as in "the draft", with its cost. */
+export function choiceParagraph(...parts: [subject: string, chosen: Cost][]): HTMLElement {
+  const sentences = parts.flatMap(([subject, chosen]) => [
+    ` It computed ${subject} `,
+    element('strong', {}, describeChoice(chosen)),
+    `, in ${formatTime(chosen.ms)}${reasonFor(chosen)}.`,
+  ]);
+  const option = element('code', {}, "outsource: 'when-faster'");
+  return paragraph('A client with ', option, ' chooses for itself.', ...sentences);
+}
+
+/** The forecast of several calls together may not explain the choice of any, and is then left out. */
+export function reasonFor(chosen: Cost): string {
   const { forecast, fellBack } = chosen;
-  if (fellBack) return 'It tried the servers, and gave up at twice the time of local work.';
-  if (!forecast) {
-    return 'While drafting, it found too little left after the vote to pay for a round trip.';
-  }
-  const bound = choiceOf(chosen) === 'browser' ? 'at least ' : '';
+  if (fellBack) return ', after it had tried the servers and found them too slow';
+  const isSent = choiceOf(chosen) === 'servers';
+  if (!forecast || isSent !== forecast.outsourcedMs < forecast.localMs) return '';
   return (
-    `From its own timing of this device and this link, it expected ${formatTime(forecast.localMs)} ` +
-    `alone and ${bound}${formatTime(forecast.outsourcedMs)} outsourced.`
+    `, since it expected ${formatTime(forecast.localMs)} in the browser alone and ` +
+    `${isSent ? '' : 'at least '}${formatTime(forecast.outsourcedMs)} with servers`
   );
 }

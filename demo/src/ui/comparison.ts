@@ -1,6 +1,7 @@
-// How every screen words and draws the three ways: plain BigInt, the kernel, the servers.
+// How every screen words and draws the three ways: plain BigInt, the browser alone, with servers.
 
 import type { Statistics } from 'twinexp';
+import { WAYS } from '../protocol';
 import type { Servers } from '../servers/servers';
 import type { Cost, Spread } from '../timing';
 import { element } from './dom';
@@ -13,8 +14,8 @@ const MOBILE_BITS_PER_MS = 10_000;
 const MOBILE_ROUND_TRIP_MS = 50;
 
 const ARITHMETIC: Record<Statistics['arithmetic'], string> = {
-  'wasm-fma': 'on the WebAssembly kernel with fused multiply-add, wasm-fma',
-  wasm: 'on the plain WebAssembly kernel, wasm',
+  'wasm-fma': 'on the kernel wasm-fma',
+  wasm: 'on the kernel wasm',
   bigint: 'on BigInt too, since no kernel runs here',
 };
 
@@ -26,35 +27,43 @@ export interface ThreeWays {
   outsourced: Figure;
 }
 
-function winnerAt(speedup: number): 'servers' | 'browser' | 'tie' {
-  if (speedup >= TIE) return 'servers';
-  return speedup <= 1 / TIE ? 'browser' : 'tie';
+/** What a comparison comes to. The figure is the winner's lead, so it is never below 1. */
+interface Outcome {
+  winner: 'servers' | 'browser' | 'neither';
+  figure?: string;
+  words: string;
 }
 
-export function describeSpeedup(speedup: number): string {
-  return {
-    servers: `Outsourcing is ${formatRatio(speedup)} as fast as this browser alone`,
-    browser: `Local wins: the browser alone is ${formatRatio(1 / speedup)} as fast`,
-    tie: 'A tie: outsourcing is about as fast as this browser alone',
-  }[winnerAt(speedup)];
+export function outcomeAt(speedup: number): Outcome {
+  if (speedup >= TIE) {
+    const words = 'as fast with servers as in the browser alone';
+    return { winner: 'servers', figure: formatRatio(speedup), words };
+  }
+  if (speedup <= 1 / TIE) {
+    const words = 'as fast in the browser alone as with servers';
+    return { winner: 'browser', figure: formatRatio(1 / speedup), words };
+  }
+  return { winner: 'neither', words: 'About as fast with servers as in the browser alone' };
 }
 
 /** Where nothing was sent both ways did the same, so a difference between them is noise. */
-export function describeOutcome({ local, outsourced }: ThreeWays): string {
-  if (outsourced.requests === 0) return 'No gain: nothing was worth sending';
-  return describeSpeedup(local.ms / outsourced.ms);
+function outcomeOf({ local, outsourced }: ThreeWays): Outcome {
+  if (outsourced.requests > 0) return outcomeAt(local.ms / outsourced.ms);
+  return { winner: 'neither', words: 'Nothing was sent: the client saw no gain in it' };
 }
 
-/** The big figure: how many times as fast as the browser alone outsourcing was. */
-export function headline(ways: ThreeWays, detail: string): HTMLElement {
-  const speedup = ways.local.ms / ways.outsourced.ms;
-  const winner = ways.outsourced.requests === 0 ? 'tie' : winnerAt(speedup);
-  const title = winner === 'servers' ? 'as fast as this browser alone' : describeOutcome(ways);
+export function describeOutcome(ways: ThreeWays): string {
+  const { figure, words } = outcomeOf(ways);
+  return figure ? `${figure} ${words}` : words;
+}
+
+export function headline(ways: ThreeWays, detail?: string): HTMLElement {
+  const { winner, figure, words } = outcomeOf(ways);
   return element(
     'div',
     { class: 'headline', 'data-winner': winner },
-    element('strong', { 'data-testid': 'speedup' }, formatRatio(speedup)),
-    element('div', {}, element('h3', {}, title), note(detail)),
+    figure && element('strong', {}, figure),
+    element('div', {}, element('p', { class: 'words' }, words), detail && note(detail)),
   );
 }
 
@@ -75,27 +84,18 @@ export function threeBars({ bigint, local, outsourced }: ThreeWays, servers: Ser
     value: timeOf(figure),
     segments,
   });
-  const { requests, roundTrips, blindingMs, waitingMs, checkingMs } = outsourced;
+  const { requests, blindingMs, waitingMs, checkingMs } = outsourced;
   return [
-    bar('Plain BigInt', bigint, 'with no WebAssembly', [['grey', bigint.ms]]),
-    bar('Browser alone', local, describeArithmetic(local), [['amber', local.ms]]),
-    bar(
-      `With ${describeServers(servers)}`,
-      outsourced,
-      requests > 0 ? plural(roundTrips, 'round trip') : 'nothing was worth sending',
-      [
-        ['teal', blindingMs],
-        ['accent', waitingMs],
-        ['rose', checkingMs],
-      ],
-    ),
+    bar(WAYS.bigint, bigint, 'with no WebAssembly', [['grey', bigint.ms]]),
+    bar(WAYS.local, local, describeArithmetic(local), [['amber', local.ms]]),
+    requests === 0
+      ? bar(WAYS.outsourced, outsourced, 'nothing was sent', [['amber', outsourced.ms]])
+      : bar(WAYS.outsourced, outsourced, describeServers(servers), [
+          ['teal', blindingMs],
+          ['accent', waitingMs],
+          ['rose', checkingMs],
+        ]),
   ];
-}
-
-/** What each part gains. */
-export function describeGains({ bigint, local, outsourced }: ThreeWays): string {
-  const [alone, helped] = [local, outsourced].map(({ ms }) => formatRatio(bigint.ms / ms));
-  return `Against plain BigInt, the browser alone is ${alone} as fast, and outsourcing ${helped}.`;
 }
 
 /** A median, with the range of the runs if they differ. */
@@ -114,12 +114,13 @@ export function describeRuns(runs: number): string {
 }
 
 /** Where an outsourced run's time went, what it sent, and what that would cost on a mobile link. */
-export function costCards({ local, outsourced }: ThreeWays, trafficTitle: string): HTMLElement {
+export function costCards({ local, outsourced }: ThreeWays, when = ''): HTMLElement | undefined {
   const { blindingMs, waitingMs, checkingMs, roundTrips, requests, bytesSent, bytesReceived } =
     outsourced;
+  if (requests === 0) return undefined;
   return columns(
     card(
-      'Where the time went',
+      `Time with servers${when}`,
       facts(
         [swatch('teal', 'Blinding'), formatTime(blindingMs)],
         [swatch('accent', 'Waiting'), formatTime(waitingMs)],
@@ -127,7 +128,7 @@ export function costCards({ local, outsourced }: ThreeWays, trafficTitle: string
       ),
     ),
     card(
-      trafficTitle,
+      `Traffic${when}`,
       facts(
         ['Round trips', `${roundTrips}`],
         ['Requests', `${requests}`],
@@ -135,7 +136,7 @@ export function costCards({ local, outsourced }: ThreeWays, trafficTitle: string
         ['Received', plural(bytesReceived, 'byte')],
       ),
     ),
-    requests > 0 && mobileCard(local.ms, outsourced),
+    mobileCard(local.ms, outsourced),
   );
 }
 
@@ -146,14 +147,14 @@ function mobileCard(
 ): HTMLElement {
   const addedMs =
     (8 * (bytesSent + bytesReceived)) / MOBILE_BITS_PER_MS + roundTrips * MOBILE_ROUND_TRIP_MS;
-  const speedup = localMs / (ms + addedMs);
+  const { winner, figure } = outcomeAt(localMs / (ms + addedMs));
+  const name = { servers: WAYS.outsourced, browser: WAYS.local, neither: 'Neither' }[winner];
   return card(
     'Mobile link, estimated',
     facts(
       ['Assumed', `${MOBILE_BITS_PER_MS / 1000} Mbit/s, ${MOBILE_ROUND_TRIP_MS} ms`],
       ['Would add', formatTime(addedMs)],
-      ['Speed-up', formatRatio(speedup)],
-      ['Winner', winnerAt(speedup)],
+      ['Faster then', figure ? `${name}, ${figure}` : name],
     ),
   );
 }

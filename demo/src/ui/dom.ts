@@ -9,8 +9,12 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag] {
   const created = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) created.setAttribute(name, value);
-  created.append(...content.filter((part) => part !== false && part !== undefined));
+  created.append(...present(content));
   return created;
+}
+
+export function present(content: Content[]): (Node | string)[] {
+  return content.filter((part) => part !== false && part !== undefined);
 }
 
 /** An element that index.html is known to hold. */

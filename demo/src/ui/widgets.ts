@@ -6,6 +6,13 @@ import { abbreviate } from './format';
 /** The name of a colour in styles/page.css. */
 export type Colour = 'accent' | 'teal' | 'amber' | 'rose' | 'grey';
 
+/** What a run has to show. */
+export interface Result {
+  /** One sentence, which a screen reader says when the run ends. */
+  summary: string;
+  content: Content[];
+}
+
 export function card(title: string, ...content: Content[]): HTMLElement {
   return element('div', { class: 'card' }, element('h3', {}, title), ...content);
 }

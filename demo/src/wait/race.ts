@@ -3,6 +3,7 @@
 
 import { type Client, createLocal, type Group, type Hooks } from 'twinexp';
 import { Mismatch } from '../failure';
+import { WAYS } from '../protocol';
 import type { Task } from '../task';
 import { type Cost, metered } from '../timing';
 
@@ -17,6 +18,12 @@ export interface Side {
 
 export type Race = Record<'bigint' | 'local' | 'outsourced', Side>;
 
+export interface Waits {
+  races: Race[];
+  /** The run of a client that chose its own way. */
+  chosen?: Side;
+}
+
 /** Throws unless all three ways give the same ballot. */
 export async function race<T>(
   voter: Voter<T>,
@@ -24,11 +31,11 @@ export async function race<T>(
   group: Group,
   { signal, report }: Task,
 ): Promise<{ ballot: T; times: Race }> {
-  report('With the servers…', 0);
+  report(`${WAYS.outsourced}…`, 0);
   const outsourced = await vote(voter, client, signal);
-  report('In this browser alone…', 0.15);
+  report(`${WAYS.local}…`, 0.15);
   const local = await vote(voter, createLocal({ group }), signal);
-  report('On plain BigInt…', 0.35);
+  report(`${WAYS.bigint}…`, 0.35);
   const bigint = await vote(voter, createLocal({ group, arithmetic: 'bigint' }), signal);
 
   if (serialize(local.ballot) !== serialize(bigint.ballot)) {

@@ -1,11 +1,11 @@
-// A voter's wait, three ways, with the work before the vote shown apart.
+// A ballot's two parts, each three ways: the work before the vote, and the wait after it.
 
+import { WAYS } from '../protocol';
 import type { Servers } from '../servers/servers';
-import { type Cost, medianRun } from '../timing';
+import { medianRun } from '../timing';
 import { choiceParagraph } from '../ui/choice';
 import {
   costCards,
-  describeGains,
   describeOutcome,
   describeRuns,
   headline,
@@ -13,41 +13,39 @@ import {
   threeBars,
 } from '../ui/comparison';
 import { element } from '../ui/dom';
-import { formatBytes, formatTime, plural } from '../ui/format';
-import type { Result } from '../ui/panel';
-import { bars, card, note, paragraph, verdict } from '../ui/widgets';
-import type { Race, Side } from './race';
+import { formatTime } from '../ui/format';
+import { bars, card, facts, note, type Result, verdict } from '../ui/widgets';
+import type { Race, Side, Waits } from './race';
 
-export interface Waits {
-  races: Race[];
-  /** The wait of a client that chose its own way. */
-  chosen?: Cost;
-}
-
-/** `agreement` says what was compared. */
-export function waitResult(
-  { races, chosen }: Waits,
-  servers: Servers,
-  subject: string,
-  agreement: string,
-): Result {
-  const after = mediansOf(races, 'after');
-  const comparison = element(
-    'div',
-    { class: 'card' },
-    headline(after, `The wait after the vote, for ${subject}.`),
-    bars(...threeBars(after, servers)),
-    paragraph(describeGains(after)),
-    chosen && choiceParagraph(chosen),
-    verdict(true, agreement),
-    note(`${describeRuns(races.length)}, with no rehearsal. The browser computes in one thread.`),
-  );
+export function waitResult({ races, chosen }: Waits, servers: Servers, subject: string): Result {
+  const [before, after] = [mediansOf(races, 'before'), mediansOf(races, 'after')];
+  const part = (title: string, ways: ThreeWays) =>
+    card(title, headline(ways), bars(...threeBars(ways, servers)));
+  const totals = (['bigint', 'local', 'outsourced'] as const).map((way): [string, string] => [
+    WAYS[way],
+    formatTime(before[way].ms + after[way].ms),
+  ]);
   return {
-    summary: `After the vote: ${describeOutcome(after)}. ${describeGains(after)}`,
+    summary: `Before the vote: ${describeOutcome(before)}. After it: ${describeOutcome(after)}.`,
     content: [
-      comparison,
-      costCards(after, 'Traffic after the vote'),
-      draftCard(mediansOf(races, 'before'), after, servers),
+      element(
+        'div',
+        { class: 'columns wide' },
+        part('The work before the vote', before),
+        part('The wait after the vote', after),
+      ),
+      card(
+        'Both together, for a voter who votes at once',
+        facts(...totals),
+        chosen && choiceParagraph(['the draft', chosen.before], ['the rest', chosen.after]),
+        verdict(true, 'The results are equal'),
+        note(
+          `${subject}. ${describeRuns(races.length)}, with no rehearsal, and nothing computed while ` +
+            'the voter ticks. The browser computes in one thread.',
+        ),
+      ),
+      costCards(before, ' before the vote'),
+      costCards(after, ' after the vote'),
     ],
   };
 }
@@ -55,20 +53,4 @@ export function waitResult(
 function mediansOf(races: Race[], stage: keyof Side): ThreeWays {
   const of = (way: keyof Race) => medianRun(races.map((race) => race[way][stage]));
   return { bigint: of('bigint'), local: of('local'), outsourced: of('outsourced') };
-}
-
-function draftCard(before: ThreeWays, after: ThreeWays, servers: Servers): HTMLElement {
-  const { requests, bytesSent, bytesReceived } = before.outsourced;
-  const traffic = `${plural(requests, 'request')}, ${formatBytes(bytesSent + bytesReceived)}`;
-  const outsourced = { ...before.outsourced, remark: requests > 0 ? traffic : undefined };
-  const total = (way: keyof Race) => formatTime(before[way].ms + after[way].ms);
-  return card(
-    'Before the vote, while the voter reads',
-    bars(...threeBars({ ...before, outsourced }, servers)),
-    note(
-      'All three ways draft the ballot: they compute every power that does not need the vote. ' +
-        `A voter who votes at once waits for both parts: ${total('bigint')} on BigInt, ` +
-        `${total('local')} alone and ${total('outsourced')} outsourced.`,
-    ),
-  );
 }

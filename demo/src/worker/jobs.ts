@@ -1,7 +1,6 @@
 // Every experiment runs in the worker, the client's side of it too. So both sides of a comparison
 // are timed in the same thread, the page never freezes, and Cancel works at any moment.
 
-import { castBallot } from '../ballot/cast';
 import type { Causes } from '../failure';
 import { countCatches } from '../inspect/catches';
 import { sendOnePower } from '../inspect/send';
@@ -10,7 +9,7 @@ import { measurePowers } from '../measure/powers';
 import { sweep } from '../sweep/sweep';
 import type { Job } from '../task';
 
-export const jobs = { measureBallot, measurePowers, sweep, sendOnePower, countCatches, castBallot };
+export const jobs = { measureBallot, measurePowers, sweep, sendOnePower, countCatches };
 
 export type JobName = keyof typeof jobs;
 export type InputOf<Name extends JobName> = Parameters<(typeof jobs)[Name]>[0];

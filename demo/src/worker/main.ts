@@ -1,4 +1,4 @@
-import { TwinexpError } from 'twinexp';
+import type { TwinexpError } from 'twinexp';
 import { explain } from '../servers/explain';
 import { type Servers, serverAt, serverName } from '../servers/servers';
 import { watchdog } from '../servers/watchdog';
@@ -13,16 +13,10 @@ addEventListener('message', async ({ data: { name, input } }: MessageEvent<Order
   const tell = (message: Message) => controller.signal.aborted || postMessage(message);
   // A spare or a fallback would save the call, but its time would no longer be the one asked for.
   const onServerFault = (error: TwinexpError) => controller.abort(error);
-  const onRequest = watchdog({
-    warn(url, trouble) {
-      const server = servers && serverAt(servers, url);
-      tell({
-        type: 'warn',
-        text: server && trouble ? `${serverName(server.field)} ${trouble}` : '',
-      });
-    },
-    giveUp: (server, status) =>
-      onServerFault(new TwinexpError('UNREACHABLE', 'The page gave up.', { server, status })),
+  const onRequest = watchdog((url, trouble) => {
+    const server = servers && serverAt(servers, url);
+    const text = server && trouble ? `${serverName(server.field)} ${trouble}.` : '';
+    tell({ type: 'warn', text });
   });
   const job: Job<unknown> = {
     signal: controller.signal,

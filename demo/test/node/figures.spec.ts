@@ -2,19 +2,30 @@ import { expect, test } from '@playwright/test';
 import { chanceRange } from '../../src/inspect/chance';
 import { breakEven } from '../../src/sweep/break-even';
 import { toCsv } from '../../src/sweep/csv';
-import { describeSpeedup } from '../../src/ui/comparison';
+import type { Cost } from '../../src/timing';
+import { reasonFor } from '../../src/ui/choice';
+import { outcomeAt } from '../../src/ui/comparison';
 import { formatRatio } from '../../src/ui/format';
 
 test('a verdict never contradicts its figure', () => {
-  for (const near of [0.96, 0.999, 1, 1.004, 1.04]) expect(describeSpeedup(near)).toMatch(/^A tie/);
-  expect(describeSpeedup(0.5)).toBe('Local wins: the browser alone is 2.0× as fast');
-  expect(describeSpeedup(1.06)).toMatch(/^Outsourcing is 1.06× as fast/);
+  for (const near of [0.96, 0.999, 1, 1.004, 1.04]) expect(outcomeAt(near).figure).toBeUndefined();
+  const said = (speedup: number) => `${outcomeAt(speedup).figure} ${outcomeAt(speedup).words}`;
+  expect(said(0.5)).toBe('2.0× as fast in the browser alone as with servers');
+  expect(said(1.06)).toBe('1.06× as fast with servers as in the browser alone');
   expect([0.00041, 0.041, 0.41, 41].map(formatRatio)).toEqual([
     '0.00041×',
     '0.041×',
     '0.41×',
     '41.0×',
   ]);
+});
+
+test('a forecast is given as the reason only for a choice that it explains', () => {
+  const reason = (requests: number, outsourcedMs: number) =>
+    reasonFor({ requests, fellBack: false, forecast: { localMs: 50, outsourcedMs } } as Cost);
+  expect([reason(0, 5), reason(2, 500)]).toEqual(['', '']);
+  expect(reason(0, 500)).toMatch(/50\sms in the browser alone and at least 500\sms with servers/);
+  expect(reason(2, 5)).toMatch(/50\sms in the browser alone and 5\sms with servers/);
 });
 
 test('the range of chance leaves half a percent on each side', () => {

@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { groups } from 'twinexp';
 import { readPasted } from '../../src/settings/pasted';
+import { RFC_5114 } from '../support/rfc5114';
 
 const { p } = groups.modp1024;
 const hex = p.toString(16);
@@ -42,4 +43,33 @@ test('no digit is dropped, whatever follows a number', () => {
   expect(() => readPasted('p', `${hex}q = 11`, 'hex')).toThrow('more than just one number');
   expect(() => readPasted('g', '5 (0x2)', 'hex')).toThrow('not a digit');
   expect(() => readPasted('p', `q = ${hex}`, 'hex')).toThrow('labelled q');
+});
+
+test('RFC 5114 is read with its lead-ins and labels', () => {
+  const [prime, order] = (['p', 'q'] as const).map(
+    (letter) => readPasted(letter, RFC_5114[letter], 'hex').value,
+  );
+  expect([prime!.toString(2).length, order!.toString(2).length]).toEqual([1024, 160]);
+  expect((prime! - 1n) % order!).toBe(0n);
+});
+
+test('a page break and base64 are named as the cause', () => {
+  const footer = 'Lepinski & Kent      Informational      [Page 4]';
+  for (const gap of [`\n${footer}\n`, '\n\f\nRFC 5114   Additional Diffie-Hellman Groups\n']) {
+    const text = hex.slice(0, 96) + gap + hex.slice(96);
+    expect(() => readPasted('p', text, 'hex'), text).toThrow('page break');
+  }
+  const [base64, url] = (['base64', 'base64url'] as const).map((form) =>
+    Buffer.from(hex, 'hex').toString(form),
+  );
+  for (const text of [
+    base64!,
+    url!,
+    `"p": "${base64}",`,
+    'Ag==',
+    `-----BEGIN DH PARAMETERS-----\nMIGH`,
+  ]) {
+    expect(() => readPasted('p', text, 'hex'), text).toThrow('base64');
+  }
+  expect(() => readPasted('p', `0x${hex.toUpperCase()}L`, 'hex')).toThrow('“L” in it');
 });

@@ -10,9 +10,9 @@ import {
   type EvaluateOptions,
   fromHex,
   groups,
+  secret,
 } from 'twinexp';
 import { draftBallot, noncesFor, type Vote } from '../../src/ballot/prover';
-import { repeating } from '../../src/ballot/sample';
 import type { Ballot, Selection } from '../../src/ballot/types';
 import { verifyBallot } from '../../src/ballot/verifier';
 import { urls } from '../support/services';
@@ -30,8 +30,8 @@ const election = {
 const local = createLocal({ group });
 
 async function encryptBallot(engine: Client, votes: Vote[], options?: EvaluateOptions) {
-  const cast = await draftBallot(engine, election, noncesFor(votes.length), options);
-  return (await cast(votes, { onStatistics: options?.onStatistics })).ballot;
+  const draft = await draftBallot(engine, election, noncesFor(votes.length), options);
+  return draft.seal(votes, { onStatistics: options?.onStatistics });
 }
 
 test('a published ElectionGuard ballot comes out the same from its nonces', async () => {
@@ -47,17 +47,18 @@ test('a published ElectionGuard ballot comes out the same from its nonces', asyn
   for (const { limit, selections, a, b, c, v } of published.contests) {
     const options: (Selection & { vote: 0 | 1; nonce: bigint })[] = selections;
     const contest = { p, q, g, publicKey: published.K, context: published.Qbar, limit };
-    const nonces = repeating({
+    const nonces = {
       selections: options.map(({ vote, nonce, c0, c1, v0, v1 }) => ({
-        r: nonce,
-        u0: modQ(v0 - c0 * nonce),
-        u1: modQ(v1 - c1 * nonce),
-        simulated: vote ? c0 : c1,
+        r: secret(nonce),
+        u0: secret(modQ(v0 - c0 * nonce)),
+        u1: secret(modQ(v1 - c1 * nonce)),
+        simulated: secret(vote ? c0 : c1),
       })),
-      u: modQ(v - c * options.reduce((sum, { nonce }) => sum + nonce, 0n)),
-    });
-    const cast = await draftBallot(client, contest, nonces);
-    const { ballot } = await cast(options.map(({ vote }) => vote));
+      u: secret(modQ(v - c * options.reduce((sum, { nonce }) => sum + nonce, 0n))),
+    };
+    const draft = await draftBallot(client, contest, nonces);
+    draft.anticipate(options.map(() => 0));
+    const ballot = await draft.seal(options.map(({ vote }) => vote));
     expect(ballot).toEqual({
       selections: options.map(({ alpha, beta, a0, b0, a1, b1, c0, c1, v0, v1 }) => ({
         alpha,
@@ -100,7 +101,7 @@ for (const check of ['verify', { challenges: 2 }, 'none'] as Check[]) {
       return { requests, bytes };
     }
     const first = await shapeOf([1, 0, 0]);
-    expect(first.requests[1]!.length).toBe(typeof check === 'object' ? 6 : 2);
+    expect(first.requests[1]!.length).toBe(typeof check === 'object' ? 3 : 1);
     expect(await shapeOf([0, 0, 1])).toEqual(first);
   });
 }
@@ -113,21 +114,14 @@ test('a ballot decrypts to its votes', async () => {
   expect(decrypted).toEqual([1n, group.g, 1n]);
 });
 
-test('two ballots from the same handles have no nonce in common, and show none', async () => {
+test('two ballots from the same handles have no number in common', async () => {
   const nonces = noncesFor(1);
-  const cast = async () => (await draftBallot(local, election, nonces))([1]);
-  const [first, second] = [await cast(), await cast()];
-  const drawn = [first, second].flatMap(({ witnesses: { selections, u } }) => [
+  const cast = async () => (await draftBallot(local, election, nonces)).seal([1]);
+  const numbers = [await cast(), await cast()].flatMap(({ selections, ...sum }) => [
     ...Object.values(selections[0]!),
-    u,
+    ...Object.values(sum),
   ]);
-  expect(new Set(drawn).size).toBe(10);
-  // Of the witnesses, a proof publishes only the simulated challenge, beside the real one.
-  const { selections, ...sum } = first.ballot;
-  const published = [...Object.values(selections[0]!), ...Object.values(sum)];
-  expect(drawn.filter((value) => published.includes(value))).toEqual([
-    first.witnesses.selections[0]!.simulated,
-  ]);
+  expect(new Set(numbers).size).toBe(2 * 14);
 });
 
 test('the verifier refuses a change to any number, and an overvote', async () => {

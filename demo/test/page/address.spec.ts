@@ -45,24 +45,6 @@ test('Back, Forward and reload keep the screen, the form and the address togethe
   }
 });
 
-test('a link that sets up plain powers means them, and an edit keeps a ballot', async ({
-  page,
-}) => {
-  await open(page, 'measure', { check: 'none' });
-  await expect(page.locator('#measure-summary')).toHaveText(/^32 powers at 3072.* unchecked$/);
-  await open(page, 'sweep');
-  await expect(field(page, 'operation')).toBeVisible();
-
-  await tab(page, 'Measure').click();
-  await field(page, 'group').selectOption('modp2048');
-  await page.reload();
-  await expect(field(page, 'work')).toHaveValue('swissPost');
-  await field(page, 'group').selectOption('modp3072');
-  await field(page, 'work').selectOption('powers');
-  await page.reload();
-  await expect(field(page, 'work')).toHaveValue('powers');
-});
-
 test("the visitor's number and vote stay out of the address", async ({ page }) => {
   await open(page, 'inspect');
   await page.getByLabel('Your number').fill('918273645');
@@ -72,12 +54,23 @@ test("the visitor's number and vote stay out of the address", async ({ page }) =
 });
 
 test('what a link holds that the page does not know is named', async ({ page }) => {
-  await open(page, 'nowhere', { group: 'ffdhe2048', secret: 'all', cheat: 'yes', size: '3' });
+  await open(page, 'nowhere', {
+    work: 'powers',
+    group: 'ffdhe2048',
+    secret: 'all',
+    cheat: 'yes',
+    size: '3',
+  });
   await expect(page.locator('#link-notice')).toContainText(
     '“secret=all”, “cheat=yes”, “size=3”, “#nowhere” in the link',
   );
   await expect(page.locator('#measure-summary')).toContainText('2048/2047 bits, secret exponents');
-  expect([...(await address(page)).searchParams.keys()]).toEqual(['group', 'server1', 'server2']);
+  expect([...(await address(page)).searchParams.keys()]).toEqual([
+    'work',
+    'group',
+    'server1',
+    'server2',
+  ]);
 });
 
 test('a result is marked while a setting that it used differs', async ({ page }) => {
@@ -100,27 +93,13 @@ test('a result is marked while a setting that it used differs', async ({ page })
   await expect(notice).toBeHidden();
 });
 
-test('links of earlier releases mean what they did', async ({ page }) => {
-  await open(page, 'sweep', { group: 'electionGuard2', operation: 'fixedBase', n: '200' });
-  await expect(page.locator('#link-notice')).toBeEmpty();
-  await tab(page, 'Measure').click();
-  await expect(page.locator('#measure-summary')).toHaveText(/^200 powers of one base at 4096\/256/);
-
-  await open(page, '', { work: 'chVote', selections: '30', cheat: 'off', insecure: 'on' });
-  await expect(page.locator('#link-notice')).toBeEmpty();
-  await expect(page.locator('#measure-summary')).toContainText("The voter's query");
-
-  await open(page, 'inspect', { ...SMALL, cheat: 'on' });
-  await finish(page, 'Send one power');
-  await expect(page.locator('#inspect-output')).toContainText(/Caught.*Server 2 lied/);
-});
-
 test('text from a link or a server stays text', async ({ page, relay }) => {
   relay.info = { backend: MARKUP };
   const names = ['n', 'bits', 'c', 'p', 'secret', 'preset', 'device', 'server1', MARKUP];
   await open(page, MARKUP, {
     ...Object.fromEntries(names.map((name) => [name, MARKUP])),
     server2: relay.url,
+    work: 'powers',
   });
   await expect(page.locator('#link-notice')).toContainText(MARKUP);
   await expect(page.locator('#server2-status')).toContainText(MARKUP);

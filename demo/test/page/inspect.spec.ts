@@ -4,6 +4,7 @@ import { groups } from 'twinexp';
 import {
   button,
   expectAccessible,
+  expectFailure,
   field,
   finish,
   open,
@@ -105,7 +106,7 @@ test('each number is marked, under every kind of secrecy', async ({ page, relays
   await expect(table(page, 'Ask the one server').locator('[data-role=share]')).toHaveCount(0);
 });
 
-test('with no spare, a lie passes or is refused, and an outage ends the call', async ({ page }) => {
+test('with no spare, a lie passes or is refused', async ({ page }) => {
   await open(page, 'inspect', { ...SMALL, cheat: 'on' });
   await send(page, { check: 'none' });
   await expect(output(page)).toContainText(/Missed.*Server 2 lied, as simulated/);
@@ -115,11 +116,35 @@ test('with no spare, a lie passes or is refused, and an outage ends the call', a
   await expect(page.locator('#server2-status')).toContainText('Ready');
 
   await send(page, { secret: 'none', check: 'none' });
-  await expect(output(page)).toContainText(/equals the local one.*Server 2 was not asked/);
+  await expect(output(page)).toContainText(/equals the local one.*no answer of Server 2's/);
+});
 
+test('the shares that left before an outage are shown, and no switch is ignored', async ({
+  page,
+  relays,
+}) => {
+  const pair = relays.slice(0, 2);
+  await open(page, 'inspect', {
+    ...SMALL,
+    ...through(pair),
+    check: 'none',
+    cheat: 'on',
+    outage: 'on',
+  });
+  await send(page);
+  await expectFailure(page, 'switched off cannot lie', 'cheat', 'outage');
+  await page.getByLabel('Switch it off').uncheck();
   await page.getByLabel('Switch it off').check();
-  await send(page, { secret: 'exponent' });
+  await expect(page.getByLabel('Make it lie')).not.toBeChecked();
+
+  await send(page);
   await expect(output(page)).toContainText(/The call failed.*Server 2 was switched off.*no spare/);
+  const shown = await digitsIn(row(page, 'Exponent'));
+  await expect.poll(() => pair.flatMap(({ exponents }) => exponents)).toEqual(shown);
+  await expect(row(page, 'Answer')).toContainText('none came');
+
+  await finish(page, 'Count the catches');
+  await expectFailure(page, 'A count needs every server to answer', 'outage');
 });
 
 test('a spare takes over from a liar or an outage, with fresh shares', async ({ page, relays }) => {
@@ -128,6 +153,8 @@ test('a spare takes over from a liar or an outage, with fresh shares', async ({ 
   const next = `http://127.0.0.1:${Number(new URL(relays[1].url).port) + 1}`;
   await page.route(`${next}/**`, (route) => route.abort());
   await button(page, 'Add a spare').click();
+  await expect(button(page, 'Remove the spare')).toBeFocused();
+  await expect(page.locator('#spare-note')).toHaveText(`Server 3, at ${next}, is now the spare.`);
   await expect(field(page, 'shares')).toHaveValue('2');
   await expect(field(page, 'server3')).toHaveValue(next);
   await field(page, 'server3').fill(relays[2].url);
@@ -146,16 +173,40 @@ test('a spare takes over from a liar or an outage, with fresh shares', async ({ 
   await send(page, { faulty: 'server1', secret: 'both' });
   await expect(output(page)).toContainText(/A spare took over.*Server 1 was switched off/);
   await expect(table(page).locator('th')).toContainText(['Server 2', 'Server 3']);
+  await expect(output(page)).not.toContainText('kept the masked base');
 
-  await page.getByLabel('Switch it off').uncheck();
-  await page.getByLabel('Make it lie').uncheck();
-  relays[1].conduct = 'dies';
+  // The lie comes once the mask is made, so the second round has the same masked base.
+  await page.getByLabel('Make it lie').check();
   await send(page);
-  await expect(output(page)).toContainText(/A spare took over.*Server 2 really did not answer/);
-  await expect(page.locator('#server2-status')).toContainText('did not answer');
-  // Now it is down before the run starts.
-  await send(page, { secret: 'base' });
-  await expect(output(page)).toContainText(/secret bases, .*A spare took over/);
+  await expect(output(page)).toContainText(/A spare took over.*It kept the masked base/);
+  await page.getByText('The round that was thrown away').click();
+  expect(new Set(await digitsIn(row(page, 'Base'))).size).toBe(1);
+});
+
+test('the client decides which servers to use, whatever is really wrong with one', async ({
+  page,
+  relays,
+}) => {
+  await open(page, 'inspect', { ...SMALL, ...through(relays.slice(0, 3)), shares: '2' });
+  for (const [conduct, event, status] of [
+    ['lies', 'Server 2 really lied', 'gave a wrong answer'],
+    ['refuses', 'HTTP 403', 'refused a request'],
+    ['broken', 'HTTP 503', 'refused a request'],
+    ['dies', 'did not answer', 'did not answer'],
+  ] as const) {
+    relays[1].conduct = conduct;
+    await send(page);
+    await expect(output(page)).toContainText(
+      new RegExp(`A spare took over.*${event}.*not simulated.*Server 1 and Server 3`),
+    );
+    await expect(page.locator('#server2-status')).toContainText(status);
+  }
+
+  relays[1].conduct = 'honest';
+  relays[2].conduct = 'broken';
+  await send(page);
+  await expect(output(page).locator('.verdict')).toHaveText('The result equals the local one');
+  await expect(page.locator('#server2-status')).toContainText('Ready');
 });
 
 test('the catch rate follows c/(c+1), beside the range of chance', async ({ page }) => {

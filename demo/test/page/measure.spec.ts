@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import {
   button,
+  download,
   expectAccessible,
   expectFailure,
   field,
@@ -12,34 +13,65 @@ import {
   through,
 } from '../support/fixtures';
 
-test('the first button gives the wait for a Swiss Post ballot, three ways', async ({ page }) => {
+test("the first button times Zurich's ballot three ways, before the vote and after", async ({
+  page,
+}) => {
   await open(page, '');
   await expect(page.locator('#server1-status')).toHaveText(/Ready: \w+ back end/);
   await expect(page.locator('button').first()).toHaveText('Run');
+  await expect(field(page, 'group')).toHaveValue('modp3072');
+  await field(page, 'group').selectOption('modp1024');
   await field(page, 'repeats').fill('1');
   await finish(page, 'Run');
-  const card = page.locator('#measure-output > .card').first();
-  await expect(page.getByTestId('speedup')).toHaveText(/^\d+\.\d+×$/);
-  await expect(card).toContainText('a Swiss Post ballot: 10 selections, 3072 bits, verified');
-  await expect(card.locator('li')).toHaveText([
-    /^Plain BigInt.*\d\sm?s$/,
-    /^Browser alone.*WebAssembly kernel.*wasm.*\d\sm?s$/,
-    /^With 2 servers1 round trip.*\d\sm?s$/,
-  ]);
-  await expect(card).toContainText(/'when-faster' (uses the servers|stays in the browser)\. \w/);
-  await expect(card).toContainText('The results are equal');
+  const output = page.locator('#measure-output');
+  await expect(output).toContainText('a Swiss Post ballot: 37 selections, 1024 bits, verified');
+  for (const title of ['The work before the vote', 'The wait after the vote']) {
+    const card = output.locator('.card', { hasText: title });
+    await expect(card.locator('.headline')).toHaveText(/^([1-9][\d.]+×|About )as fast .* as /);
+    await expect(card.locator('li')).toHaveText([
+      /^Plain BigInt.*\d\sm?s$/,
+      /^Browser alone.*kernel wasm.*\d\sm?s$/,
+      /^With servers2 servers.*\d\sm?s$/,
+    ]);
+  }
+  await expect(output).toContainText(
+    /the rest (with servers|in the browser alone).*results are equal/,
+  );
   await expectAccessible(page);
 });
 
-test('one server is enough, under verification', async ({ page }) => {
-  await open(page, 'measure', { ...SMALL_BALLOT, repeats: '2', server2: '' });
+test('where nothing is sent there is no ratio, no phase and no forecast of a gain', async ({
+  page,
+}) => {
   const output = page.locator('#measure-output');
+  const settings = { ...SMALL, server2: '', operation: 'fixedBase', n: '4', bits: '' };
+  await open(page, 'measure', { ...settings, repeats: '3' });
   await finish(page, 'Run');
-  await expect(output).toContainText(/With one server.*results are equal.*2 runs/);
+  await expect(output).toContainText(/^Nothing was sent.*computed this in the browser alone/);
+  await expect(output).not.toContainText(/×|Blinding|Mobile/);
 
-  await open(page, 'measure', { ...SMALL, bits: '', server2: '' });
+  await page.getByRole('link', { name: 'Sweep' }).click();
+  await finish(page, 'Start sweep');
+  await expect(page.locator('#sweep-output .outcome')).toContainText('nothing was sent');
+  await expect(page.locator('#sweep-output td:nth-child(4)')).toHaveText(
+    Array(3).fill('nothing sent'),
+  );
+  const rows = JSON.parse((await download(page, 'Export JSON')).text);
+  const none = { speedup: '', blindingMs: '', waitingMs: '', checkingMs: '', breakEvenN: '' };
+  for (const row of [rows[2], rows[6], rows[10]])
+    expect(row).toMatchObject({ requests: 0, ...none });
+
+  await open(page, 'measure', { ...SMALL_BALLOT, server2: '' });
   await finish(page, 'Run');
-  await expect(output).toContainText(/With one server1 round trip.*results are equal/);
+  await expect(output.locator('.headline').first()).toHaveText(/^Nothing was sent/);
+  await expect(output).not.toContainText('Traffic before the vote');
+});
+
+test('one server is enough, under verification', async ({ page }) => {
+  const output = page.locator('#measure-output');
+  await open(page, 'measure', { ...SMALL, group: 'modp2048', bits: '', server2: '' });
+  await finish(page, 'Run');
+  await expect(output).toContainText(/With serversone server.*results are equal.*Round trips1/);
   for (const [check, message] of [
     ['challenges', 'Challenges need two servers'],
     ['none', 'always verified'],
@@ -51,6 +83,8 @@ test('one server is enough, under verification', async ({ page }) => {
 });
 
 test('of four servers, as many are asked as there are shares', async ({ page, relays }) => {
+  // The spare is never needed, so its state does not matter.
+  relays[3].conduct = 'broken';
   await open(page, 'measure', { ...SMALL_BALLOT, ...through(relays), shares: '3' });
   await finish(page, 'Run');
   await expect(page.locator('#measure-output')).toContainText(/3 servers and 1 spare.*are equal/);
@@ -72,8 +106,8 @@ test('on a phone, the verdict comes into view @firefox', async ({ page }) => {
   await page.setViewportSize({ width: 360, height: 560 });
   for (const [screen, start, verdict] of [
     ['measure', 'Run', '.headline'],
-    ['sweep', 'Start sweep', '.outcome'],
-    ['inspect', 'Send one power', '.verdict'],
+    ['sweep', 'Start sweep', '.output .outcome'],
+    ['inspect', 'Send one power', '.output .verdict'],
   ] as const) {
     await open(page, screen, { ...SMALL, n: '1' });
     await finish(page, start);
@@ -102,17 +136,26 @@ test('each operation, secret and check gives the local results', async ({ page }
   await expectAccessible(page);
 });
 
-test('it says so when local wins, and when the baseline is a sample', async ({ page, relay }) => {
+test('it says so when the browser alone wins, and when the baseline is a sample', async ({
+  page,
+  relay,
+}) => {
   relay.conduct = 'slow';
   await open(page, 'measure', { ...SMALL, n: '1', bits: '2', server2: relay.url });
   await finish(page, 'Run');
-  await expect(page.getByRole('heading', { name: 'Local wins' })).toBeVisible();
-  await expect(page.locator('#measure-form').getByRole('status')).toContainText('Local wins');
-  await expect(page.getByTestId('speedup')).toHaveText(/^0\.\d*[1-9]\d*×$/);
-  await expect(page.locator('#measure-output')).toContainText(/stays in the browser.*expected/);
+  const lead = /^[1-9][\d.]+× ?as fast in the browser alone as with servers/;
+  await expect(page.locator('.headline')).toHaveText(lead);
+  await expect(page.locator('#measure-form').getByRole('status')).toHaveText(lead);
+  await expect(page.locator('#measure-output')).toContainText(/in the browser alone, .*expected/);
   await expect(page.locator('#measure-output')).not.toContainText('scaled up');
 
-  await open(page, 'measure', { n: '80', secret: 'none', check: 'none', repeats: '1' });
+  await open(page, 'measure', {
+    work: 'powers',
+    n: '80',
+    secret: 'none',
+    check: 'none',
+    repeats: '1',
+  });
   await finish(page, 'Run');
   await expect(page.locator('#measure-output')).toContainText(/scaled up from \d+ powers/);
 });
@@ -124,7 +167,7 @@ test('it works by keyboard', async ({ page }) => {
     for (const key of keys) await page.keyboard.press(key);
   };
   await press('Tab', 'Enter');
-  await expect(page.getByTestId('speedup')).toBeVisible();
+  await expect(page.locator('.headline')).toBeVisible();
   await expect(button(page, 'Run')).toBeFocused();
 
   await press('Shift+Tab', 'Shift+Tab', 'Enter');

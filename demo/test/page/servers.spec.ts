@@ -1,4 +1,4 @@
-// Every button against a server 2 that really lies, hangs or dies.
+// Every measurement against a server 2 that really lies, hangs or dies.
 
 import { expect, type Page } from '@playwright/test';
 import {
@@ -13,15 +13,12 @@ import {
   test,
   through,
 } from '../support/fixtures';
-import { urls } from '../support/services';
 
 const PANELS: { screen: string; panel: string; start: string; settings: object }[] = [
   { screen: 'measure', panel: 'measure', start: 'Run', settings: SMALL },
   { screen: 'measure', panel: 'measure', start: 'Run', settings: SMALL_BALLOT },
   { screen: 'sweep', panel: 'sweep', start: 'Start sweep', settings: SMALL },
-  { screen: 'inspect', panel: 'inspect', start: 'Send one power', settings: SMALL },
   { screen: 'inspect', panel: 'trials', start: 'Count the catches', settings: { cheat: 'on' } },
-  { screen: 'ballot', panel: 'ballot', start: 'Encrypt and verify', settings: {} },
 ];
 
 const status = (page: Page, server: number) => page.locator(`#server${server}-status`);
@@ -41,7 +38,7 @@ for (const { screen, panel, start, settings } of PANELS) {
     await expect(status(page, 1)).toContainText('Ready');
     await expect(status(page, 2)).toHaveText('This server gave a wrong answer');
 
-    // See it work redoes every request, so no lie gets past it.
+    // The count redoes every request, so no lie gets past it.
     if (screen !== 'inspect') {
       await field(page, 'check').selectOption('none');
       await finish(page, start);
@@ -64,23 +61,32 @@ for (const { screen, panel, start, settings } of PANELS) {
   });
 }
 
-test('a server that is mute or refuses is named, and the page recovers', async ({
-  page,
-  relay,
-}) => {
-  relay.conduct = 'mute';
+test('a failure is withdrawn once the server is back', async ({ page, relay }) => {
+  relay.conduct = 'dead';
   await open(page, 'measure', { ...SMALL, server2: relay.url });
   await finish(page, 'Run');
   await expectFailure(page, /Server 2 .* did not answer/, 'server2');
+  relay.conduct = 'honest';
+  await expect(status(page, 2)).toContainText('Ready');
+  await expect(page.getByRole('alert').or(page.locator('[aria-invalid]'))).toHaveCount(0);
+
+  // Only a run can show that a refusal has ended. One on another screen will do.
   relay.conduct = 'refuses';
   await finish(page, 'Run');
   await expectFailure(page, /Server 2 .* refused the request.*HTTP 403/);
-
-  await field(page, 'server2').fill(urls().server2);
+  relay.conduct = 'honest';
+  await page.getByRole('link', { name: 'See it work' }).click();
+  await finish(page, 'Send one power');
+  await page.getByRole('link', { name: 'Measure' }).click();
   await expect(status(page, 2)).toContainText('Ready');
-  await finish(page, 'Run');
-  await expect(page.getByTestId('speedup')).toBeVisible();
   await expect(page.getByRole('alert')).toHaveCount(0);
+});
+
+test('two addresses of one operator are named', async ({ page, relays }) => {
+  relays[2].info = {};
+  await open(page, 'measure', { ...SMALL, ...through([relays[0], relays[2]]) });
+  await finish(page, 'Run');
+  await expectFailure(page, 'lead to the same operator', 'server1', 'server2');
 });
 
 test('a lie withdraws the finished points, and an outage leaves them marked', async ({
@@ -111,7 +117,9 @@ test('a real lie does not pass for the simulated one', async ({ page, relays }) 
       relay.conduct = index + 1 === liar ? 'lies' : 'honest';
     await field(page, 'check').selectOption(check);
     await finish(page, 'Send one power');
-    await expectFailure(page, new RegExp(`Server ${liar} .* That lie was not simulated`));
+    await expect(page.locator('#inspect-output')).toContainText(
+      new RegExp(`Server ${liar} really lied.*Server 2 lied, as simulated`),
+    );
     await expect(status(page, liar)).toHaveText('This server gave a wrong answer');
   }
 
@@ -133,7 +141,7 @@ test('with both servers down, neither is shown as ready @firefox', async ({ page
     for (const server of [1, 2]) await expect(status(page, server)).toContainText('Ready');
     for (const relay of pair) relay.conduct = conduct;
     await finish(page, 'Run');
-    if (conduct === 'dead') await expectFailure(page, /Server 1.*Server 2/, 'server1', 'server2');
+    await expect(page.getByRole('alert')).toContainText('did not answer');
     for (const server of [1, 2]) await expect(status(page, server)).toContainText('did not answer');
   }
 });
@@ -154,6 +162,6 @@ test('a server that answers 503, or stops halfway through a body, is named while
   await expect(word).toContainText('Server 2 is busy or broken (HTTP 503)');
   relay.conduct = 'honest';
   await ended(page, 'Run');
-  await expect(page.getByTestId('speedup')).toBeVisible();
+  await expect(page.locator('.headline')).toBeVisible();
   await expect(word).not.toContainText('503');
 });

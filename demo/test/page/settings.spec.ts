@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { groups } from 'twinexp';
 import { button, expectFailure, field, finish, open, SMALL, test } from '../support/fixtures';
+import { RFC_5114 } from '../support/rfc5114';
 import { urls } from '../support/services';
 
 const { p, q } = groups.modp1024;
@@ -26,8 +27,8 @@ test('a bad group says what to change, and marks the field', async ({ page }) =>
     [{}, 'Paste a number', 'p'],
     [{ p: '12 xyz' }, '“x” in it', 'p'],
     [{ p: `{"p": "${hex}", "g": "2"}` }, 'one number in each box', 'p'],
-    [{ p: `${AS_IN_RFC}\n\nThe generator is: 2.` }, 'more than just one number', 'p'],
-    [{ p: `${hex}\nq = ${q.toString(16)}` }, 'more than just one number', 'p'],
+    [{ p: `${AS_IN_RFC}\n[Page 4]\nFF` }, 'page break', 'p'],
+    [{ p: 'Ag==' }, 'base64', 'p'],
     [{ p: hex.slice(0, -8), q: q.toString(16) }, 'It has 992 bits', 'p'],
     [{ p: `${p}`, q: `${q}` }, 'probably decimal', 'radix'],
     [{ p: hex, radix: 'decimal' }, 'to Hexadecimal', 'radix', 'p'],
@@ -43,6 +44,43 @@ test('a bad group says what to change, and marks the field', async ({ page }) =>
   }
 });
 
+test('in a group without verification, the advice leads to a run that works', async ({ page }) => {
+  const equal = page.getByText('The results are equal');
+  await open(page, 'measure', { ...CUSTOM, ...RFC_5114, server2: '' });
+  for (const check of ['verify', 'none', 'challenges']) {
+    await field(page, 'check').selectOption(check);
+    await finish(page, 'Run');
+    await expectFailure(
+      page,
+      'Name a second server and set “Check” to Challenges',
+      'check',
+      'server2',
+    );
+  }
+  await field(page, 'server2').fill(urls().server2);
+  await finish(page, 'Run');
+  await expect(equal).toBeVisible();
+
+  await field(page, 'secret').selectOption('none');
+  await field(page, 'check').selectOption('verify');
+  await finish(page, 'Run');
+  await expect(page.locator('#measure-output')).toContainText(
+    /answers compared.*results are equal/,
+  );
+
+  const toy = {
+    work: 'swissPost',
+    radix: 'decimal',
+    p: '23',
+    q: '11',
+    g: '2',
+    check: 'challenges',
+  };
+  await open(page, 'measure', { ...CUSTOM, ...toy });
+  await finish(page, 'Run');
+  await expect(equal).toBeVisible();
+});
+
 test('the test of a huge group can be cancelled @firefox', async ({ page }) => {
   await open(page, 'measure', { ...CUSTOM, p: (2n ** 11213n - 1n).toString(16) });
   await button(page, 'Run').click();
@@ -52,7 +90,7 @@ test('the test of a huge group can be cancelled @firefox', async ({ page }) => {
   await expect(button(page, 'Run')).toBeFocused();
   await field(page, 'group').selectOption('modp1024');
   await finish(page, 'Run');
-  await expect(page.getByTestId('speedup')).toBeVisible();
+  await expect(page.locator('.headline')).toBeVisible();
 });
 
 test('a bad number or address says what to change, and marks the field', async ({ page }) => {
@@ -95,7 +133,7 @@ test('on a phone the settings come before the results, and open at a fault', asy
   await page.getByText('secrecy, check, servers').click();
   await expect(field(page, 'secret')).toBeInViewport();
 
-  await open(page, 'measure', { n: 'many' });
+  await open(page, 'measure', { work: 'powers', n: 'many' });
   await expect(field(page, 'n')).toBeHidden();
   await finish(page, 'Run');
   await expect(field(page, 'n')).toBeVisible();

@@ -40,12 +40,13 @@ test('a sweep shows and exports what it measured, whatever is edited meanwhile',
     n: 3,
     operation: 'product',
     group: 'modp1024',
-    method: 'secret exponents, verified',
+    method: 'With servers: secret exponents, verified',
     breakEvenN: '',
     roundTrips: 1,
     whenFaster: 'browser',
     complete: true,
     server2: relay.url,
+    backend1: expect.stringMatching(/\w/),
     device: '=SUM(1,"2")',
   });
   expect(new URL(chosen.link).searchParams.get('server2')).toBe(relay.url);
@@ -70,7 +71,7 @@ test('the famodulus grid keeps its points when it is cancelled, marked as incomp
   await button(page, 'Cancel').click();
   await expect(page.getByText('The run stopped early')).toBeVisible();
   await expect(page.locator('#sweep-output thead').first()).toContainText(
-    /1 challenge.*unchecked.*Nothing secret/,
+    /1 challenge.*unchecked.*nothing secret/,
   );
   const rows = JSON.parse((await download(page, 'Export JSON')).text);
   expect(rows[0]).toMatchObject({ n: 50, modulusBits: 1024, exponentBits: 1023 });

@@ -1,21 +1,29 @@
 // The page's bytes, requests and round trips, against what relays count on the wire.
 
 import { expect, type Page } from '@playwright/test';
-import { formatBytes, formatTime, plural } from '../../src/ui/format';
+import { formatTime, plural } from '../../src/ui/format';
 import { Counter, type Traffic, total } from '../support/counter';
 import { finish, open, SMALL, SMALL_BALLOT, test, through } from '../support/fixtures';
 import type { Relay } from '../support/relay';
 
+/** Before the run of a list, one client warms up under its protocol, and one unblinded. */
+const WARM_UPS = 2;
+
 async function count(page: Page, relays: Relay[], settings: Record<string, string>) {
-  const counter = new Counter(relays.length);
+  const counter = new Counter(relays.length, settings.work === 'powers' ? WARM_UPS : 0);
   for (const relay of relays) relay.counter = counter;
   await open(page, 'measure', { ...settings, ...through(relays) });
   await finish(page, 'Run');
   return counter.trips;
 }
 
-async function expectShown(page: Page, { roundTrips, requests, sent, received }: Traffic) {
-  const figures = (title: string) => page.locator('.card', { hasText: title }).locator('dd');
+async function expectShown(
+  page: Page,
+  { roundTrips, requests, sent, received }: Traffic,
+  when = '',
+) {
+  const row = page.locator('.columns', { hasText: `Traffic${when}` });
+  const figures = (title: string) => row.locator('.card', { hasText: title }).locator('dd');
   expect(await figures('Traffic').allTextContents()).toEqual([
     `${roundTrips}`,
     `${requests}`,
@@ -34,8 +42,7 @@ for (const [roundTrips, settings] of [
 ] as const) {
   test(`a list: ${Object.values(settings).join(', ')}`, async ({ page, relays }) => {
     const trips = await count(page, relays.slice(0, 2), { ...SMALL, n: '3', ...settings });
-    // The warm-up and the run are alike, and one unblinded request follows each.
-    const run = total(trips.slice(trips.length / 2, -1));
+    const run = total(trips);
     expect(run.roundTrips).toBe(roundTrips);
     await expectShown(page, run);
   });
@@ -48,14 +55,7 @@ for (const [servers, after, settings] of [
 ] as const) {
   test(`a ballot: ${Object.values(settings).join(', ')}`, async ({ page, relays }) => {
     const trips = await count(page, relays.slice(0, servers), { ...SMALL_BALLOT, ...settings });
-    await expectShown(page, total(trips.slice(-after)));
-    const { roundTrips, requests, sent, received } = total(trips.slice(0, -after));
-    const draft = page
-      .locator('.card', { hasText: 'Before the vote' })
-      .locator('li > small')
-      .last();
-    expect(await draft.textContent()).toBe(
-      `${plural(roundTrips, 'round trip')}, ${plural(requests, 'request')}, ${formatBytes(sent + received)}`,
-    );
+    await expectShown(page, total(trips.slice(0, -after)), ' before the vote');
+    await expectShown(page, total(trips.slice(-after)), ' after the vote');
   });
 }

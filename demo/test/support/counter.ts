@@ -8,27 +8,32 @@ const STRAGGLER_MS = 2_000;
 export type Traffic = Record<'roundTrips' | 'requests' | 'sent' | 'received', number>;
 
 /**
- * Counts the first client's traffic through some relays. They hold all answers until no further
+ * Counts one client's traffic through some relays. They hold all answers until no further
  * request comes, and then let them go together: that is one round trip.
  */
 export class Counter {
   readonly trips: Traffic[] = [];
   #open: { trip: Traffic; quiet: Promise<void> } | undefined;
-  #hasEnded = false;
+  /** How many clients have yet to finish before the one that is counted. */
+  #ahead: number;
+  #hasSent = false;
   readonly #servers: number;
 
-  constructor(servers: number) {
+  constructor(servers: number, clientsAhead: number) {
+    this.#ahead = clientsAhead;
     this.#servers = servers;
   }
 
   /** A client reads the descriptions first, so one that is read later belongs to the next client. */
   noteDescription(): void {
-    this.#hasEnded = this.trips.length > 0;
+    if (this.#hasSent) this.#ahead--;
+    this.#hasSent = false;
   }
 
   /** Gives a function that counts the answer, and waits until that may go. */
   noteRequest(bytes: number) {
-    if (this.#hasEnded) return undefined;
+    this.#hasSent = true;
+    if (this.#ahead !== 0) return undefined;
     this.#open ??= this.#begin();
     const { trip, quiet } = this.#open;
     trip.requests++;

@@ -5,7 +5,7 @@ import { Relay } from './relay';
 import { urls } from './services';
 
 /** Settings for tests in which size is not the point. */
-export const SMALL = { group: 'modp1024', bits: '160', n: '8', repeats: '1' };
+export const SMALL = { work: 'powers', group: 'modp1024', bits: '160', n: '8', repeats: '1' };
 
 export const SMALL_BALLOT = { work: 'chVote', group: 'modp1024', selections: '2', repeats: '1' };
 
@@ -65,10 +65,14 @@ export function through(relays: Relay[]): Record<string, string> {
   return Object.fromEntries(relays.map(({ url }, index) => [`server${index + 1}`, url]));
 }
 
-export async function open(page: Page, screen: string, settings: Record<string, string> = {}) {
+export function addressOf(screen: string, settings: Record<string, string>): string {
   const { site, server1, server2 } = urls();
   const query = new URLSearchParams({ server1, server2, ...settings });
-  await page.goto(`${site}/?${query}${screen && `#${screen}`}`);
+  return `${site}/?${query}${screen && `#${screen}`}`;
+}
+
+export async function open(page: Page, screen: string, settings: Record<string, string> = {}) {
+  await page.goto(addressOf(screen, settings));
 }
 
 export function button(page: Page, name: string) {

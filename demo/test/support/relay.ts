@@ -4,22 +4,25 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { decode, encode } from 'cborg';
+import { fromBytes } from 'twinexp';
 import type { Counter } from './counter';
 
-/** What the relay does with requests for powers. Only `mute` and `dead` touch the others too. */
+/** What the relay does with requests for powers. Only `broken` and `dead` touch the others too. */
 export type Conduct =
-  'honest' | 'slow' | 'lies' | 'hangs' | 'dies' | 'refuses' | 'busy' | 'stalls' | 'mute' | 'dead';
+  'honest' | 'slow' | 'lies' | 'hangs' | 'dies' | 'refuses' | 'busy' | 'stalls' | 'broken' | 'dead';
 
 /** Stands in front of a real server, on an origin of its own, and misbehaves when told to. */
 export class Relay {
   url = '';
   conduct: Conduct = 'honest';
-  /** A request with fewer exponents is served honestly. */
-  leastExponents = 0;
+  /** A request with fewer exponents is served honestly, as the empty ones of `prepare` are. */
+  leastExponents = 1;
   /** Put in place of the server's own in its description. */
   info: Record<string, unknown> = {};
   /** As "POST /api/v1/batch", with the bytes of the body. Preflights are left out. */
   readonly seen: [line: string, bytes: number][] = [];
+  /** The magnitude of each exponent that it was sent. */
+  readonly exponents: bigint[] = [];
   counter: Counter | undefined;
   readonly #server = createServer((request, response) => {
     this.#serve(request, response).catch(() => response.destroy());
@@ -46,12 +49,15 @@ export class Relay {
     const body = method === 'POST' ? new Uint8Array(await buffer(request)) : undefined;
     if (method !== 'OPTIONS') this.seen.push([`${method} ${url}`, body?.length ?? 0]);
     if (method === 'GET') this.counter?.noteDescription();
-    const release = body && this.counter?.noteRequest(body.length);
+    const exponents: Uint8Array[] = body ? decode(body).exponents : [];
+    this.exponents.push(...exponents.map((bytes) => fromBytes(bytes.slice(1))));
+    const release =
+      body && exponents.length > 0 ? this.counter?.noteRequest(body.length) : undefined;
     const applies = body
-      ? decode(body).exponents.length >= this.leastExponents
-      : ['mute', 'dead'].includes(this.conduct);
+      ? exponents.length >= this.leastExponents
+      : ['broken', 'dead'].includes(this.conduct);
     const conduct = applies ? this.conduct : 'honest';
-    if (conduct === 'hangs' || conduct === 'mute') return;
+    if (conduct === 'hangs') return;
     if (conduct === 'dies') this.conduct = 'dead';
     if (conduct === 'dies' || conduct === 'dead') return void response.destroy();
     if (conduct === 'slow') await setTimeout(300);
@@ -64,6 +70,7 @@ export class Relay {
       if (/^(content-type|access-control-.*)$/.test(name)) response.setHeader(name, value);
     }
     if (conduct === 'refuses') return void response.writeHead(403).end();
+    if (conduct === 'broken' && method !== 'OPTIONS') return void response.writeHead(503).end();
     if (conduct === 'busy') return void response.writeHead(503, { 'retry-after': '1' }).end();
     response.statusCode = real.status;
     if (method === 'GET')

@@ -1,29 +1,20 @@
-// A button with its results. Every screen shows progress, a result, a stale or incomplete result
+// A button with its results. Every experiment shows progress, a result, a stale or incomplete result
 // and a failure through this class, and in no other way.
 
-import { asFailure, type Failure } from '../failure';
-import { serversFrom } from '../servers/probe';
-import type { Servers } from '../servers/servers';
-import { probeAll, showBlame } from '../servers/status';
-import { clearInvalid, markInvalid } from '../settings/fields';
-import { onChange, type Settings, type Snapshot, takeSnapshot } from '../settings/store';
-import { inWorker } from '../worker';
-import type { InputOf, JobName, OutputOf } from '../worker/jobs';
-import { byId, element } from './dom';
-
-export interface Result {
-  /** One sentence, which a screen reader says when the run ends. */
-  summary: string;
-  content: Node[];
-}
+import { asFailure, type Blame, type Failure } from './failure';
+import { onRecovery, refreshServers, showBlame } from './servers/status';
+import { clearInvalid, markInvalid } from './settings/fields';
+import { onChange, type Settings, type Snapshot, takeSnapshot } from './settings/store';
+import { byId, element, present } from './ui/dom';
+import type { Result } from './ui/widgets';
+import { inWorker } from './worker';
+import type { InputOf, JobName, OutputOf } from './worker/jobs';
 
 /** What a screen may use during one run. */
 export interface Run {
   /** As they were at the start. The result turns stale when one that was read changes. */
   settings: Settings;
   link: string;
-  /** All must answer, unless the run may use spares. */
-  servers(options?: { mayUseSpares: boolean }): Promise<Servers>;
   /** Runs a job, and shows each output that it publishes. */
   compute<Name extends JobName>(
     name: Name,
@@ -38,6 +29,7 @@ const STALE = 'The settings have changed since this run. Run it again to bring i
 
 /** Two runs at once would spoil each other's timings, so a new one cancels the last. */
 let current: AbortController | undefined;
+const panels: Panel[] = [];
 
 /** Runs `work` whenever #name-form is submitted, and shows its results in #name-output. */
 export function setUpPanel(name: string, work: (run: Run) => Promise<void>): void {
@@ -52,6 +44,8 @@ export function setUpPanel(name: string, work: (run: Run) => Promise<void>): voi
     if (key === 'Enter' && target instanceof HTMLInputElement) form.requestSubmit();
   });
   onChange(() => panel.markIfStale());
+  onRecovery((url) => panel.noteRecovery(url));
+  panels.push(panel);
 }
 
 class Panel {
@@ -68,6 +62,8 @@ class Panel {
   readonly #incomplete = element('p', { class: 'notice' });
   #snapshot: Snapshot | undefined;
   #result: Result | undefined;
+  /** The servers that the alert is about. */
+  #blame: Blame | undefined;
 
   constructor(form: HTMLElement, output: HTMLElement) {
     this.#form = form;
@@ -110,15 +106,19 @@ class Panel {
     if (outdated) this.#alert.remove();
   }
 
+  /** That a server is back takes nothing away from a lie that it told. */
+  noteRecovery(url: string): void {
+    const blame = this.#blame;
+    if (!this.#alert.isConnected || blame?.fault === 'wrong' || !blame?.urls.includes(url)) return;
+    this.#alert.remove();
+    clearInvalid();
+    this.#say('The server answers again. You can repeat the run.', 'note');
+  }
+
   #toolsFor({ settings, link }: Snapshot, signal: AbortSignal): Run {
     return {
       settings,
       link,
-      servers: async (options) => {
-        this.#report('Contacting the servers…', 0);
-        const probed = await probeAll(settings, signal);
-        return serversFrom(probed, settings, options?.mayUseSpares ?? false);
-      },
       compute: (name, input, show) =>
         inWorker(name, input, {
           signal,
@@ -131,9 +131,11 @@ class Panel {
 
   #reset(snapshot: Snapshot): void {
     this.#snapshot = snapshot;
-    this.#alert.remove();
-    this.#incomplete.textContent = '';
+    // This run will show how things stand now, so no screen keeps an older failure.
+    for (const panel of panels) panel.#alert.remove();
     clearInvalid();
+    refreshServers();
+    this.#incomplete.textContent = '';
     this.#show(undefined);
     this.#say('', 'note');
     this.#report('Starting…', 0);
@@ -141,7 +143,7 @@ class Panel {
 
   #show(result: Result | undefined): void {
     this.#result = result;
-    this.#output.replaceChildren(...(result?.content ?? []));
+    this.#output.replaceChildren(...present(result?.content ?? []));
     this.markIfStale();
   }
 
@@ -154,7 +156,12 @@ class Panel {
   #fail({ message, causes: { fields, blame } }: Failure): void {
     // Once a server has lied, nothing that it answered earlier is to be trusted either.
     if (blame?.fault === 'wrong') this.#show(undefined);
-    if (blame) showBlame(blame);
+    if (blame) {
+      // A run ends at its first fault, which says nothing of the other servers.
+      refreshServers();
+      showBlame(blame);
+    }
+    this.#blame = blame;
     if (fields && !this.#snapshot?.isOutdated()) markInvalid(fields, message);
     this.#say('', 'note');
     this.#alert.textContent = message;
