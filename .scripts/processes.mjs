@@ -166,6 +166,11 @@ export async function main(body) {
   }
 }
 
+/** Whether the script itself is stopping its children. */
+export function isStopping() {
+  return finishing;
+}
+
 /** @param {number} code */
 async function finish(code) {
   if (finishing) return;

@@ -6,6 +6,7 @@ import { startService, tool } from './processes.mjs';
 import { Advice, findJava, freePort, loopback, root } from './system.mjs';
 
 export const jar = join(root, 'server', 'target', 'twinexp-server.jar');
+export const builtDemo = join(root, 'demo', 'dist');
 
 /** @typedef {import('./processes.mjs').Service & { url: string }} Server */
 
@@ -29,7 +30,7 @@ export async function startServer({ port = 0, args = [], jvmArgs = [] } = {}) {
  * @param {{ port?: number, folder?: string }} [options] a free port and the demo by default
  * @returns {Promise<Server>}
  */
-export async function startSite({ port = 0, folder = join(root, 'demo', 'dist') } = {}) {
+export async function startSite({ port = 0, folder = builtDemo } = {}) {
   if (!existsSync(folder)) throw new Advice('The demo is not built: run `npm run build`.');
   const chosenPort = await freePort(port);
   const url = `http://${loopback}:${chosenPort}`;

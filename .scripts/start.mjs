@@ -1,55 +1,126 @@
 // `npm start`: the demo on TWINEXP_PORT (8080) and a server on each of the next two ports.
 // A third server, which the demo can add as a spare, gets the port after those if it is free.
+// Any server may be stopped, to try a real outage: the rest go on.
 
 import { randomBytes } from 'node:crypto';
-import { main } from './processes.mjs';
-import { startServer, startSite } from './servers.mjs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { isStopping, main } from './processes.mjs';
+import { builtDemo, jar, startServer, startSite } from './servers.mjs';
 import { build } from './steps.mjs';
-import { Advice, freePort } from './system.mjs';
+import { Advice, freePort, loopback, root } from './system.mjs';
 
 const DEFAULT_PORT = 8080;
 const TRIAL_POWERS = 8;
+/** The default of the demo's Measure screen. */
+const SELECTIONS = 37;
+const WARM_UP_BALLOTS = 2;
+
+/** @typedef {import('./servers.mjs').Server} Server */
 
 await main(async () => {
   const port = Number(process.env.TWINEXP_PORT || DEFAULT_PORT);
   await checkPorts(port);
   await build();
 
-  console.log('Starting two servers and the demo');
+  console.log('Starting the demo, two servers and a spare');
   const args = await namedBases();
-  // It has no warm-up, so as to leave the cores to the two that are measured.
-  const spare = startServer({ port: port + 3, args: ['--twinexp.warm-up=0'] }).then(
-    ({ url }) => `Spare at ${url}, for “See it work”`,
-    () => `No spare for “See it work”: it could not start on port ${port + 3}`,
-  );
-  const services = await Promise.all([
-    startSite({ port }),
+  const [site, first, second, spare] = await Promise.all([
+    startSite({ port, folder: demoFor(port) }),
     startServer({ port: port + 1, args }),
     startServer({ port: port + 2, args }),
+    // It has no warm-up, so as to leave the cores to the two that are measured.
+    startServer({ port: port + 3, args: ['--twinexp.warm-up=0'] }).catch(() => undefined),
   ]);
-  const [site, first, second] = services;
-  for (const { url } of [first, second]) {
-    const answer = await fetch(`${url}/api/v1/info`);
-    const { backend } = /** @type {{ backend: string }} */ (await answer.json());
-    console.log(`Server at ${url}, on the ${backend} back end`);
-  }
-  console.log(await spare);
+  await announce('Server 1', first);
+  await announce('Server 2', second);
+  if (spare) await announce('Spare', spare);
+  else console.log(`No spare: it could not start on port ${port + 3}`);
   await outsourceOneBatch([first.url, second.url]);
+  await warmUp([first.url, second.url]);
 
-  const query = port === DEFAULT_PORT ? '' : `?server1=${first.url}&server2=${second.url}`;
-  console.log(`\nOpen ${site.url}/${query}\nCtrl-C stops everything.`);
-
-  const ended = await Promise.race(services.map((service) => service.exited.then(() => service)));
-  throw new Advice(`${ended.log()}\nThe process at ${ended.url} has ended; its log is above.`);
+  console.log(`\nOpen ${site.url}/`);
+  console.log("To try an outage, end a server's process. Ctrl-C stops everything.");
+  await site.exited;
+  throw new Advice(`${site.log()}\nThe demo at ${site.url} has ended; its log is above.`);
 });
 
-/** The generator and the mask base of the demo's default group, as an operator would name them. */
+/**
+ * Says where a server is, and later that it has ended.
+ * @param {string} name
+ * @param {Server} server
+ */
+async function announce(name, { url, pid, exited, log }) {
+  const answer = await fetch(`${url}/api/v1/info`);
+  const { backend } = /** @type {{ backend: string }} */ (await answer.json());
+  console.log(`${name} at ${url}, on the ${backend} back end, is process ${pid}`);
+
+  const address = `--server.address=${loopback} --server.port=${new URL(url).port}`;
+  exited.then(() => {
+    if (isStopping()) return;
+    console.log(
+      `${log()}\n${name} has ended; its log is above. The rest go on. To start it again:`,
+    );
+    console.log(`java -jar ${relative(root, jar)} ${address}`);
+  });
+}
+
+/**
+ * A copy of the built demo whose default servers are those on the two ports after its own.
+ * @param {number} port
+ */
+function demoFor(port) {
+  const folder = mkdtempSync(join(tmpdir(), 'twinexp-'));
+  process.on('exit', () => rmSync(folder, { recursive: true }));
+  cpSync(builtDemo, folder, { recursive: true });
+  const page = join(folder, 'index.html');
+  const moved = readFileSync(page, 'utf8').replace(
+    /(?<=value="http:\/\/127\.0\.0\.1:)\d+/g,
+    (usual) => `${Number(usual) - DEFAULT_PORT + port}`,
+  );
+  writeFileSync(page, moved);
+  return folder;
+}
+
+/**
+ * A module of the demo's sources, which are TypeScript.
+ * @param {string} path
+ * @returns {Promise<any>}
+ */
+async function fromDemo(path) {
+  const { runnerImport } = await import('vite');
+  return (await runnerImport(join(root, 'demo', 'src', path))).module;
+}
+
+/** The bases that the demo's ballots send by default, as an operator would name them. */
 async function namedBases() {
-  const { p, g } = (await import('twinexp')).groups.modp3072;
-  return [g, p - g].flatMap((base, index) => [
-    `--twinexp.cache.bases[${index}].modulus=0x${p.toString(16)}`,
+  const group = (await import('twinexp')).groups.modp3072;
+  const { swissPostBases } = await fromDemo('ballots/swiss-post.ts');
+  const { sampleElection } = await fromDemo('ballot/sample.ts');
+  /** @type {bigint[]} */
+  const bases = [...swissPostBases(group, SELECTIONS), sampleElection().publicKey];
+  return bases.flatMap((base, index) => [
+    `--twinexp.cache.bases[${index}].modulus=0x${group.p.toString(16)}`,
     `--twinexp.cache.bases[${index}].base=0x${base.toString(16)}`,
   ]);
+}
+
+/**
+ * The servers' own warm-up lasts a fixed time, in which these had to share the cores. Left so, each
+ * JVM's compiler would take as much processor time during the first ballot as its powers do.
+ * @param {[string, string]} servers
+ */
+async function warmUp(servers) {
+  const { createClient, groups } = await import('twinexp');
+  const { swissPostBallot } = await fromDemo('ballots/swiss-post.ts');
+  const { drafted } = await fromDemo('ballots/casting.ts');
+  const group = groups.modp3072;
+  const client = createClient({ servers, group });
+  for (let count = 0; count < WARM_UP_BALLOTS; count++) {
+    const cast = await drafted(client, swissPostBallot(group, SELECTIONS));
+    await cast();
+  }
 }
 
 /** @param {number} first */

@@ -57,7 +57,7 @@ test('a busy port gets one line of advice', async (context) => {
   assert.match(line, new RegExp(`Port ${port + 2} is in use: stop.*TWINEXP_PORT`));
 });
 
-test('it outsources a batch, serves the demo and leaves no process', async (context) => {
+test('it outsources a batch, serves the demo, outlives a server and leaves no process', async (context) => {
   const port = await fourFreePorts();
   const child = spawn(process.execPath, [script], {
     env: { ...process.env, TWINEXP_PORT: `${port}` },
@@ -67,15 +67,26 @@ test('it outsources a batch, serves the demo and leaves no process', async (cont
   context.after(() => child.kill());
   const exited = once(child, 'exit');
   let output = '';
-  for await (const text of child.stdout) {
-    output += text;
-    if (output.includes('Ctrl-C')) break;
+  const printed = child.stdout[Symbol.asyncIterator]();
+  /** @param {string} text */
+  async function waitFor(text) {
+    while (!output.includes(text)) {
+      const { done, value } = await printed.next();
+      assert.ok(!done, output);
+      output += value;
+    }
   }
+  await waitFor('Ctrl-C');
   assert.match(output, /OK: .* verified/);
-  const spare = await fetch(`${/Spare at (\S+),/.exec(output)?.[1]}/api/v1/info`);
-  assert.equal(new URL(spare.url).port, `${port + 3}`);
-  const page = await fetch(String(/Open (\S+)/.exec(output)?.[1]));
-  assert.match(await page.text(), /<title>twinexp/);
+
+  process.kill(Number(/Server 2 .* is process (\d+)/.exec(output)?.[1]));
+  await waitFor(`--server.port=${port + 2}`);
+  assert.match(output, /Server 2 has ended.* The rest go on/);
+  for (const step of [1, 3])
+    assert.ok((await fetch(`http://${loopback}:${port + step}/api/v1/info`)).ok);
+  assert.match(output, new RegExp(`Open http://${loopback}:${port}/\n`));
+  const page = await (await fetch(`http://${loopback}:${port}/`)).text();
+  assert.deepEqual(page.match(/(?<=127\.0\.0\.1:)\d+/g), [`${port + 1}`, `${port + 2}`]);
 
   child.kill('SIGTERM');
   await exited;
