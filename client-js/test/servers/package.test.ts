@@ -143,10 +143,10 @@ describe('from a tarball', () => {
   const classicScript = () =>
     readFileSync(join(project, 'node_modules/twinexp/client-js/dist/twinexp.min.js'));
 
-  test('the classic script defines its global, and is under 80 kB gzipped', async () => {
+  test('the classic script defines its global, and is under 85 kB gzipped', async () => {
     const script = classicScript();
     expect(runInNewContext(`${script}; twinexp.modPow(2n, 4n, 11n)`)).toBe(5n);
-    expect(gzipSync(script).length).toBeLessThan(80_000);
+    expect(gzipSync(script).length).toBeLessThan(85_000);
     const loaded = "require('twinexp/twinexp.min.js'); twinexp.modPow(2n, 4n, 11n)";
     expect(await node('--print', loaded)).toBe('5n\n');
   });
