@@ -197,14 +197,6 @@ const CHECKS = {
 
 export const checkNames = Object.keys(CHECKS) as (keyof typeof CHECKS)[];
 
-/** Asks with a module of one relaxed multiply-add, so that a broken kernel is not skipped. */
-export function hasRelaxedSimd() {
-  const header = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
-  const signature = [1, 6, 1, 0x60, 1, 0x7b, 1, 0x7b, 3, 2, 1, 0];
-  const code = [10, 13, 1, 11, 0, 0x20, 0, 0x20, 0, 0x20, 0, 0xfd, 0x87, 2, 0x0b];
-  return WebAssembly.validate(Uint8Array.from([...header, ...signature, ...code]));
-}
-
 export function runCheck(name: keyof typeof CHECKS, hex: string) {
   const trial = new Trial(new WebAssembly.Module(decode(hex)));
   CHECKS[name](trial);
