@@ -5,7 +5,7 @@ import { Advice } from '../../../.scripts/system.mjs';
 /** @type {Record<string, import('./page').Choice & { title: string }>} */
 const BALLOTS = {
   'swiss-post-3': { system: 'swissPost', selections: 3, title: 'Swiss Post, 3' },
-  'swiss-post-30': { system: 'swissPost', selections: 30, title: 'Swiss Post, 30' },
+  'swiss-post-37': { system: 'swissPost', selections: 37, title: 'Swiss Post, 37' },
   'swiss-post-100': { system: 'swissPost', selections: 100, title: 'Swiss Post, 100' },
   'chvote-30': { system: 'chVote', selections: 30, title: 'CHVote, 30' },
   'chvote-100': { system: 'chVote', selections: 100, title: 'CHVote, 100' },
