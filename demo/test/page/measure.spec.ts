@@ -61,10 +61,11 @@ test('where nothing is sent there is no ratio, no phase and no forecast of a gai
   for (const row of [rows[2], rows[6], rows[10]])
     expect(row).toMatchObject({ requests: 0, ...none });
 
-  await open(page, 'measure', { ...SMALL_BALLOT, server2: '' });
+  // With so many powers of each base, one server is never asked, however this device is priced.
+  await open(page, 'measure', { ...SMALL_BALLOT, selections: '8', server2: '' });
   await finish(page, 'Run');
-  await expect(output.locator('.headline').first()).toHaveText(/^Nothing was sent/);
-  await expect(output).not.toContainText('Traffic before the vote');
+  await expect(output.locator('.headline')).toHaveText(Array(2).fill(/^Nothing was sent/));
+  await expect(output).not.toContainText(/×|Traffic/);
 });
 
 test('one server is enough, under verification', async ({ page }) => {
