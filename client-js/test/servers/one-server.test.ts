@@ -46,9 +46,10 @@ test.each(cases)('%s of %i, %o', async (route, count, options) => {
 test('a secret exponent of 3072 bits puts about nine numbers on the link', async () => {
   takeAllHelp();
   const client = createClient({ servers: inject('servers').slice(0, 1), group: groups.modp3072 });
-  const bases = range(16, 2);
+  const exponents = range(16, 2);
+  const bases = exponents.map((small) => groups.modp3072.p - small);
   const { bytesSent, bytesReceived } = await statisticsOf((hooks) =>
-    client.batchExp(bases, bases, { secret: 'exponent', ...hooks }),
+    client.batchExp(bases, exponents, { secret: 'exponent', ...hooks }),
   );
   expect(Math.floor((bytesSent + bytesReceived) / bases.length / 384)).toBe(9);
 });
