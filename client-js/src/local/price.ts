@@ -5,8 +5,13 @@ import { Workspace } from './workspace.js';
 /** A sample takes at least this long, and ends when the clock has just ticked. */
 const SAMPLE_MS = 1;
 const SAMPLES = 3;
-/** Under a coarse clock, one sample is longer than this, and is enough. */
-const LONGEST_MEASUREMENT_MS = 10;
+/**
+ * Under a coarse clock, one sample is longer than this, and is enough. It counts work at the usual
+ * price, since by the clock a sample that was held up looks just as long.
+ */
+const LONG_SAMPLE_MS = 5;
+/** A measurement of more work than this lasts longer in proportion. */
+const USUAL_MEASUREMENT_MS = 10;
 /** A device's speed varies by the millisecond, so a price rests on the last few measurements. */
 const KEPT_SAMPLES = 3 * SAMPLES;
 /** An engine optimises code that has run for a while, so the first prices are soon taken again. */
@@ -70,21 +75,20 @@ export class Price {
         ms += performance.now() - start;
         yield;
       }
-      return { ms, price: ms / count };
+      return { count, price: ms / count };
     }
 
     // The first sample begins between two ticks, so it is dropped.
     yield* sample();
-    let measuredMs = 0;
-    for (let count = 0; count < SAMPLES && measuredMs < LONGEST_MEASUREMENT_MS; count++) {
+    this.spentInVain = budget;
+    for (let count = 0; count < SAMPLES; count++) {
       const taken = yield* sample();
       if (!taken) break;
-      measuredMs += taken.ms;
+      this.spentInVain = Infinity;
       this.samples = [...this.samples, taken.price].slice(-KEPT_SAMPLES);
+      if (taken.count * this.usual >= LONG_SAMPLE_MS) break;
     }
-    this.spentInVain = measuredMs > 0 ? Infinity : budget;
-    // A measurement that took longer than most lasts longer too.
-    const weight = Math.max((lanes.spent * this.usual) / LONGEST_MEASUREMENT_MS, 1);
+    const weight = Math.max((lanes.spent * this.usual) / USUAL_MEASUREMENT_MS, 1);
     this.expiry = performance.now() + weight * this.life;
     this.life = Math.min(2 * this.life, LONGEST_LIFE_MS);
   }

@@ -79,6 +79,17 @@ test('one quick moment does not move the price', () => {
   expect(estimateLater() / before).toBeCloseTo(1, 1);
 });
 
+test('one pause, wherever it falls in the first measurement, does not move the price', () => {
+  const job = jobs['a ballot'];
+  const start = clock.now;
+  const exact = estimate(new LocalEngine(p, 'wasm'), job);
+  for (let afterMs = 0, lengthMs = clock.now - start; afterMs < lengthMs; afterMs += 0.5) {
+    const pauseAt = clock.now + afterMs;
+    vi.mocked(performance.now).mockImplementation(() => clock.now + (clock.now > pauseAt ? 80 : 0));
+    expect(estimate(new LocalEngine(p, 'wasm'), job) / exact).toBeCloseTo(1, 1);
+  }
+});
+
 const powers = (count: number) =>
   times(count, () => [term(secretBase(3n), unsignedSecret(1n, 3071))]);
 
