@@ -30,9 +30,14 @@ import { cborWire } from './transport/wire/cbor.js';
 /** A client for servers that do not all collude, or for one. It contacts none before a call. */
 export function createClient(given: ClientOptions): Client {
   const config = readClientConfig(given);
-  const { shares, outsource, arithmetic } = config;
+  const { shares, outsource, arithmetic, intercept } = config;
   const connection = { ...readConnection(config), wire: cborWire, shares };
-  const endpoints = Array.from(config.servers, (server) => endpointFor(server, connection));
+  const endpoints = Array.from(config.servers, (server, index) =>
+    endpointFor(server, {
+      ...connection,
+      intercept: intercept && ((request, send) => intercept({ server: index, ...request }, send)),
+    }),
+  );
   requireApart(endpoints);
   const group = runAtOnce(structureOf(config.group as Group, arithmetic));
 
@@ -49,7 +54,7 @@ export function createClient(given: ClientOptions): Client {
   const list = new ServerList(
     endpoints.map((endpoint) => new ListedServer(endpoint)),
     policy,
-    config,
+    { ...config, allowZero: false },
   );
   const executor = new Outsourcing(
     shares > 1 ? new Split(group, shares) : new OneServer(group),

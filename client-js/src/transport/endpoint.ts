@@ -1,6 +1,6 @@
 import { invalidConfig, TwinexpError } from '../core/errors.js';
 import { refuseUnknown } from '../core/names.js';
-import type { ConnectionOptions, Server, ServerInfo } from '../core/types.js';
+import type { ConnectionOptions, Server, ServerInfo, ServerRequest } from '../core/types.js';
 import { ServerHeaders } from './http/headers.js';
 import { proxyVariableFor } from './http/proxy.js';
 import { RequestQueue } from './http/queue.js';
@@ -9,13 +9,20 @@ import type { Wire } from './wire/wire.js';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-/** What a client's servers have in common. */
+type ServerIntercept = (
+  request: Omit<ServerRequest, 'server'>,
+  send: () => Promise<bigint[]>,
+) => Promise<readonly bigint[]>;
+
+/** How a client talks to a server. */
 export interface Connection extends Pick<ConnectionOptions, 'onRequest'> {
   readonly wire: Wire;
   readonly timeoutMs: number;
   readonly allowInsecureHttp: boolean;
   /** How many servers use the link at a time. */
   readonly shares: number;
+  /** The caller's `intercept`, for this server. */
+  readonly intercept?: ServerIntercept | undefined;
 }
 
 /** One server, and what its requests have in common over all calls. */

@@ -8,11 +8,13 @@ import type { Answers, Question } from '../protocols/plan.js';
 import type { Endpoint } from './endpoint.js';
 import { REQUESTS_IN_FLIGHT } from './http/queue.js';
 import { type Part, partsOf } from './parts.js';
-import { type AnswerRules, requestResults } from './request.js';
+import { requestResults } from './request.js';
 import type { Round } from './round.js';
 import { sectionsOf } from './routes.js';
 
-export interface ExchangeOptions extends AnswerRules {
+export interface ExchangeOptions {
+  /** Lets 0 pass as a result. The checks are unsound with it, since 0 meets their equations. */
+  readonly allowZero: boolean;
   /** Of each server of the round. */
   readonly limits: readonly Limits[];
   readonly onProgress: Report;
@@ -81,7 +83,7 @@ async function sendParts(
         const encode = () => call.run('blindingMs', endpoint.wire.encode(part), signal);
         const encoding = lastEncoding.then(encode);
         lastEncoding = encoding;
-        const answer = requestResults(round, endpoint, part, await encoding, options);
+        const answer = requestResults(round, endpoint, part, await encoding, options.allowZero);
         if (--unsent === 0) options.onSent();
         results.set(part, await answer);
         if (!signal.aborted) options.onProgress(results.size / total);

@@ -5,7 +5,7 @@ import { runAtOnce } from '../core/steps.js';
 import type { Route } from '../core/types.js';
 import type { Endpoint } from './endpoint.js';
 import type { HttpRequest } from './http/attempt.js';
-import { sendOnce } from './http/send.js';
+import { NO_RESEND, send } from './http/send.js';
 import { type Description, descriptionOf, infoRequest, readInfo } from './info.js';
 import type { Round } from './round.js';
 import { ROUTES } from './routes.js';
@@ -45,7 +45,9 @@ export function probe(
       Math.ceil(round.urgency.remainingMs() / 2),
     );
     const requests = [infoRequest(endpoint), emptyRequest(endpoint, 'batch', round)];
-    return Promise.all(requests.map((each) => each && sendOnce(endpoint, each, signal, timeMs)));
+    return Promise.all(
+      requests.map((each) => each && send(endpoint, each, signal, NO_RESEND, timeMs)),
+    );
   }
   const probeOne = (endpoint: Endpoint) =>
     endpoint.probe

@@ -5,7 +5,7 @@ import { TwinexpError } from '../core/errors.js';
 import type { Limits, ServerInfo } from '../core/types.js';
 import { badResponse, type Endpoint } from './endpoint.js';
 import type { HttpRequest } from './http/attempt.js';
-import { isUnavailable, send, sendOnce, type Urgency } from './http/send.js';
+import { isUnavailable, NO_RESEND, send, type Urgency } from './http/send.js';
 import { ROUTES } from './routes.js';
 
 /** Assumed where a server does not say, or says something absurd. */
@@ -58,7 +58,7 @@ export async function descriptionOf(
 async function readInfoIfAny(endpoint: Endpoint, signal: AbortSignal) {
   const request = infoRequest(endpoint);
   try {
-    return request && parseInfo(await sendOnce(endpoint, request, signal));
+    return request && parseInfo(await send(endpoint, request, signal, NO_RESEND));
   } catch (error) {
     if (!(error instanceof TwinexpError) || isUnavailable(error)) throw error;
     return undefined;

@@ -10,26 +10,13 @@ import type { Request } from './wire/wire.js';
 /** A shorter operand is public, or belongs to a toy group. */
 const LEAST_SHARE_BITS = 128;
 
-export interface AnswerRules {
-  /** The caller's `intercept`, which knows a server by its place in the whole list. */
-  readonly intercept?:
-    | ((
-        server: string,
-        request: Omit<ServerRequest, 'server'>,
-        send: () => Promise<bigint[]>,
-      ) => Promise<readonly bigint[]>)
-    | undefined;
-  /** Lets 0 pass as a result. The checks are unsound with it, since 0 meets their equations. */
-  readonly allowZero?: boolean;
-}
-
 /** Gives one result in 1..p-1 for each output. Any other answer stops the round. */
 export async function requestResults(
   round: Round,
   endpoint: Endpoint,
   request: Request,
   body: Uint8Array,
-  { intercept, allowZero }: AnswerRules,
+  allowZero: boolean,
 ): Promise<bigint[]> {
   throwIfAborted(round.signal);
   endpoint.shortestShareBits = Math.min(endpoint.shortestShareBits, ...shareBitsOf(request));
@@ -41,7 +28,8 @@ export async function requestResults(
       sendError = error;
       throw error;
     });
-  const ask = async () => (intercept ? intercept(endpoint.url, viewOf(request), send) : send());
+  const { intercept } = endpoint;
+  const ask = async () => (intercept ? intercept(viewOf(request), send) : send());
   const given = await round.expect(endpoint, ask(), (error) => error === sendError);
 
   function refuse(fault: string): never {

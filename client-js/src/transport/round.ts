@@ -5,7 +5,7 @@ import type { Steps } from '../core/steps.js';
 import type { Statistics } from '../core/types.js';
 import type { Endpoint } from './endpoint.js';
 import type { HttpRequest } from './http/attempt.js';
-import { isUnavailable, send, sendOnce, type Urgency } from './http/send.js';
+import { isUnavailable, NO_RESEND, send, type Urgency } from './http/send.js';
 
 /** What a round needs of the call that it belongs to. */
 export interface Caller {
@@ -93,7 +93,7 @@ export class Round {
     return queue.run(bytes, this.signal, async () => {
       if (endpoint.lastOutage !== lastOutage) {
         if (endpoint.lastAttempt?.end === 'time-out') throw endpoint.lastOutage;
-        return sendOnce(endpoint, request, this.signal);
+        return send(endpoint, request, this.signal, NO_RESEND);
       }
       return send(endpoint, request, this.signal, this.urgency).catch((error) => {
         if (error instanceof TwinexpError && isUnavailable(error)) endpoint.lastOutage = error;

@@ -28,6 +28,7 @@ export function runJob(
 ): Promise<bigint[] | undefined> {
   const { call, list } = servers;
   const { calculator } = call;
+  const { allowZero } = list.options;
   let isFirstRound = true;
   return servers.withServers(async (round, limits) => {
     const tools = { calculator, random: secureRandom(), report: call.progressTo(1, way.progress) };
@@ -38,7 +39,7 @@ export function runJob(
 
     const start = performance.now();
     const onProgress = call.progressTo(way.progress);
-    const answers = await answersTo(plan, round, { ...list.answerRules, limits, onProgress });
+    const answers = await answersTo(plan, round, { allowZero, limits, onProgress });
     if (!answers) return undefined;
     list.link.noteRound(load, round.endpoints, performance.now() - start);
 

@@ -42,7 +42,7 @@ export class ServerCall {
     work: (servers: ServerCall) => Promise<T>,
   ): Promise<T> {
     const deadline = await Deadline.start({
-      givenMs: call.deadlineMs ?? list.deadlineMs,
+      givenMs: call.deadlineMs ?? list.options.deadlineMs,
       isCompletion: draft !== undefined,
       givesUpEarly: list.policy.givesUpEarly,
       localMs: () => call.run('blindingMs', localMs()),
@@ -124,7 +124,7 @@ export class ServerCall {
     const { changes, reports, next } = this.decide(fault);
     if (fault) this.history.faults.push(fault);
     for (const [url, standing] of changes) list.at(url).change(standing);
-    for (const error of reports) list.onServerFault?.(error);
+    for (const error of reports) list.options.onServerFault?.(error);
     // An abort must not hide a lie of which nobody has been told.
     if (fault?.kind !== 'lie' || reports.length > 0) throwIfAborted(call.signal);
     return next;

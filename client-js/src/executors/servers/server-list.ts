@@ -1,41 +1,28 @@
-import type { TwinexpError } from '../../core/errors.js';
 import type { ClientOptions } from '../../core/types.js';
 import type { Standing } from '../../faults/fault.js';
 import type { Policy } from '../../faults/policy.js';
 import type { Endpoint } from '../../transport/endpoint.js';
-import type { AnswerRules } from '../../transport/request.js';
 import { LinkEstimate } from '../costs/link-estimate.js';
 import type { ListedServer } from './listed-server.js';
 
-export interface ListOptions
-  extends Pick<ClientOptions, 'deadlineMs' | 'onServerFault' | 'intercept'>,
-    Pick<AnswerRules, 'allowZero'> {}
+export interface ListOptions extends Pick<ClientOptions, 'deadlineMs' | 'onServerFault'> {
+  readonly allowZero: boolean;
+}
 
 /** A client's servers, and what all of its calls have in common. */
 export class ServerList {
   /** In the order of `policy.servers`. */
   readonly servers: readonly ListedServer[];
   readonly policy: Policy;
-  readonly deadlineMs: number | undefined;
-  readonly onServerFault: ((error: TwinexpError) => void) | undefined;
-  readonly answerRules: AnswerRules;
+  readonly options: ListOptions;
   readonly link = new LinkEstimate();
   /** What the calls that are under way have put on the link, or in its queues. */
   bytesUnderWay = 0;
 
   constructor(servers: readonly ListedServer[], policy: Policy, options: ListOptions) {
-    const { deadlineMs, onServerFault, intercept, allowZero } = options;
     this.servers = servers;
     this.policy = policy;
-    this.deadlineMs = deadlineMs;
-    this.onServerFault = onServerFault;
-    this.answerRules = {
-      allowZero,
-      intercept:
-        intercept &&
-        ((url, request, send) =>
-          intercept({ server: policy.servers.indexOf(url), ...request }, send)),
-    };
+    this.options = options;
   }
 
   get standings(): Map<string, Standing> {

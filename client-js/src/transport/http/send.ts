@@ -22,68 +22,16 @@ export interface Urgency {
 }
 
 export const NO_URGENCY: Urgency = { hasOtherWay: false, remainingMs: () => Infinity };
+export const NO_RESEND: Urgency = { hasOtherWay: true, remainingMs: () => 0 };
 
-/**
- * Gives the body of the server's answer. If the server is unreachable or busy, the same bytes go
- * to the same server again: a share among new challenges would show which item is real.
- */
-export function send(
+/** Gives the body of the server's answer. The time limit covers all attempts. */
+export async function send(
   endpoint: Endpoint,
   request: HttpRequest,
   signal: AbortSignal | undefined,
   urgency: Urgency,
-): Promise<Uint8Array> {
-  return within(endpoint.timeoutMs, endpoint, signal, async (own, timeLimit) => {
-    let { served } = endpoint;
-    for (let failures = 0; ; ) {
-      const outcome = await attempt(endpoint, request, own);
-      if ('body' in outcome) {
-        endpoint.served++;
-        return outcome.body;
-      }
-
-      const { error, retryAfterMs } = outcome;
-      if (!isUnavailable(error)) throw error;
-      // A server that has served others meanwhile, or that says when to come back, is rationing
-      // its work and is not down. Then only the time counts.
-      failures = endpoint.served > served ? 1 : failures + 1;
-      const isInvited = retryAfterMs > 0 && !urgency.hasOtherWay;
-      const backOffMs = DELAYS_MS[Math.min(failures, DELAYS_MS.length) - 1];
-      const delayMs = spread(Math.max(retryAfterMs, backOffMs));
-      const hasTime = delayMs < Math.min(timeLimit.remainingMs, urgency.remainingMs());
-      if (!hasTime || (failures >= MAX_ATTEMPTS && !isInvited)) throw error;
-      served = endpoint.served;
-      await sleep(delayMs, own);
-    }
-  });
-}
-
-/** Gives the body of the server's answer, with no resend. */
-export function sendOnce(
-  endpoint: Endpoint,
-  request: HttpRequest,
-  signal: AbortSignal,
   timeMs = endpoint.timeoutMs,
 ): Promise<Uint8Array> {
-  return within(timeMs, endpoint, signal, async (own) => {
-    const outcome = await attempt(endpoint, request, own);
-    if ('error' in outcome) throw outcome.error;
-    return outcome.body;
-  });
-}
-
-/** Whether a server was unreachable or busy, as opposed to unwilling. */
-export function isUnavailable({ code, server, status }: TwinexpError): boolean {
-  return server !== undefined && (code === 'UNREACHABLE' || PASSING_REFUSALS.includes(status));
-}
-
-/** Gives the work a signal that aborts with the caller's, or when the time is up. */
-async function within<T>(
-  timeMs: number,
-  endpoint: Endpoint,
-  signal: AbortSignal | undefined,
-  work: (signal: AbortSignal, timeLimit: Countdown) => Promise<T>,
-): Promise<T> {
   throwIfAborted(signal);
   const { url: server, headers } = endpoint;
   const controller = new AbortController();
@@ -93,8 +41,9 @@ async function within<T>(
     late = headers.waiting > 0 ? `The headers function of ${server}` : server;
     controller.abort();
   });
+  const remainingMs = () => Math.min(timeLimit.remainingMs, urgency.remainingMs());
   try {
-    return await work(controller.signal, timeLimit);
+    return await keepTrying(endpoint, request, controller.signal, { ...urgency, remainingMs });
   } catch (error) {
     throwIfAborted(signal);
     if (!late) throw error;
@@ -105,6 +54,43 @@ async function within<T>(
   } finally {
     timeLimit.cancel();
     stopListening();
+  }
+}
+
+/** Whether a server was unreachable or busy, as opposed to unwilling. */
+export function isUnavailable({ code, server, status }: TwinexpError): boolean {
+  return server !== undefined && (code === 'UNREACHABLE' || PASSING_REFUSALS.includes(status));
+}
+
+/**
+ * If the server is unreachable or busy, the same bytes go to the same server again: a share among
+ * new challenges would show which item is real.
+ */
+async function keepTrying(
+  endpoint: Endpoint,
+  request: HttpRequest,
+  signal: AbortSignal,
+  { hasOtherWay, remainingMs }: Urgency,
+): Promise<Uint8Array> {
+  let { served } = endpoint;
+  for (let failures = 0; ; ) {
+    const outcome = await attempt(endpoint, request, signal);
+    if ('body' in outcome) {
+      endpoint.served++;
+      return outcome.body;
+    }
+
+    const { error, retryAfterMs } = outcome;
+    if (!isUnavailable(error)) throw error;
+    // A server that has served others meanwhile, or that says when to come back, is rationing its
+    // work and is not down. Then only the time counts.
+    failures = endpoint.served > served ? 1 : failures + 1;
+    const isInvited = retryAfterMs > 0 && !hasOtherWay;
+    const backOffMs = DELAYS_MS[Math.min(failures, DELAYS_MS.length) - 1];
+    const delayMs = spread(Math.max(retryAfterMs, backOffMs));
+    if (delayMs >= remainingMs() || (failures >= MAX_ATTEMPTS && !isInvited)) throw error;
+    served = endpoint.served;
+    await sleep(delayMs, signal);
   }
 }
 
