@@ -13,11 +13,13 @@ import { findProgram, isExecutable } from './system.mjs';
 
 /**
  * CHROMIUM_PATH, else the system's Chromium or Chrome, else the one that Playwright downloaded.
+ * The headless shell comes first: the full browser spends two seconds on a window for each context.
  * @returns {BrowserOptions | undefined}
  */
 export function chromiumOptions() {
   const executablePath =
     process.env.CHROMIUM_PATH ||
+    findProgram('chromium-headless-shell') ||
     findProgram('chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable') ||
     [
       '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',

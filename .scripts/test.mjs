@@ -62,5 +62,9 @@ async function installBrowser() {
 async function installDebianChromium() {
   const env = { DEBIAN_FRONTEND: 'noninteractive' };
   await run('apt-get', ['update', '-qq'], env);
-  await run('apt-get', ['install', '-qq', '--no-install-recommends', 'chromium'], env);
+  await run(
+    'apt-get',
+    ['install', '-qq', '--no-install-recommends', 'chromium-headless-shell'],
+    env,
+  );
 }

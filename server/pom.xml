@@ -151,6 +151,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
+          <!-- So the emulators of backend/ start early, and do not run alone at the end. -->
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <fork>${surefire.forkNumber}</fork>
           </systemPropertyVariables>
