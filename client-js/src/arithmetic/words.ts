@@ -1,12 +1,11 @@
-// Between bigints and 32-bit words, lowest first. Hex is the only way in linear time. A leading
+// Between bigints and 32-bit words, lowest first. Text is the only way in linear time. A leading
 // digit gives the text one length for all values, and no branch or index here follows a digit.
 
 import { toBigInt } from '../core/integers.js';
 
-const ascii = new TextDecoder();
-const PREFIX = new TextEncoder().encode('0x1');
-/** Reused, since making a buffer takes longer than filling it. */
-let text = new DataView(new ArrayBuffer(0));
+const ZERO = '0'.charCodeAt(0);
+/** Character codes. Reused, since making an array takes longer than filling it. */
+let text: number[] = [];
 
 /**
  * Writes a value in two's complement, and returns 1 if it is negative, else 0.
@@ -25,24 +24,23 @@ export function writeWords(value: bigint, words: Int32Array): number {
   return ~hex.charCodeAt(0) & 1;
 }
 
-/** The words' value, plus 2^(32·words.length). */
+/**
+ * The words' value, plus 2^(32·words.length). The text is octal, since Firefox's parser branches on
+ * whether a hex digit is a letter. No `TextDecoder` makes it, since Chromium's is quicker for a text
+ * that came before, and so would show equal results.
+ */
 export function readPaddedWords(words: Int32Array): bigint {
-  const length = PREFIX.length + 8 * words.length;
-  if (text.byteLength !== length) text = new DataView(new ArrayBuffer(length));
-  const bytes = new Uint8Array(text.buffer);
-  bytes.set(PREFIX);
-  for (let index = words.length - 1, at = PREFIX.length; index >= 0; index--, at += 8) {
-    text.setInt32(at, fourDigits(words[index] >>> 16));
-    text.setInt32(at + 4, fourDigits(words[index] & 0xffff));
+  const length = Math.floor((32 * words.length) / 3) + 1;
+  if (text.length !== length) text = Array.from({ length }, () => ZERO);
+  let pending = 0;
+  let bits = 0;
+  for (let half = 0, at = length; half < 2 * words.length; half++) {
+    pending |= ((words[half >> 1] >>> (16 * (half & 1))) & 0xffff) << bits;
+    for (bits += 16; bits >= 3; bits -= 3, pending >>= 3) text[--at] = ZERO + (pending & 7);
   }
-  const value = toBigInt(ascii.decode(bytes));
-  bytes.fill(0);
+  text[0] = ZERO + (pending | (1 << bits));
+  // Firefox takes five times as long over a spread.
+  const value = toBigInt(`0o${String.fromCharCode.apply(null, text)}`);
+  text.fill(ZERO);
   return value;
-}
-
-/** Spreads 16 bits over four bytes, and makes each a character. Adding 6 carries from 10 up. */
-function fourDigits(half: number): number {
-  const pairs = (half | (half << 8)) & 0x00ff00ff;
-  const digits = (pairs | (pairs << 4)) & 0x0f0f0f0f;
-  return digits + 0x30303030 + 39 * (((digits + 0x06060606) >> 4) & 0x01010101);
 }
