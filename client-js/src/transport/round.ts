@@ -27,6 +27,8 @@ export class Round {
   /** What stopped it, with the servers that were then failing with no HTTP status. */
   failure: { readonly error: TwinexpError; readonly silent: readonly string[] } | undefined;
   private readonly controller = new AbortController();
+  /** What stopped it, if that was an exception of the page's own. */
+  private exception: { readonly error: unknown } | undefined;
   /** One entry for each request that is queued or in flight. */
   private readonly unanswered = new Set<{ readonly endpoint: Endpoint }>();
   /** Each server's last attempt from before the present wait. */
@@ -59,12 +61,13 @@ export class Round {
       return await unlessAborted(unlessAborted(work(), this.signal), this.call.signal);
     } catch (error) {
       throwIfAborted(this.call.signal);
+      if (this.exception) throw this.exception.error;
       if (!this.signal.aborted) throw error;
       return undefined;
     }
   }
 
-  /** Waits for one answer of a server. If it fails by the server's fault, the round stops. */
+  /** Waits for one answer of a server. If that fails, by whoever's fault, the round stops. */
   async expect<T>(
     endpoint: Endpoint,
     answer: Promise<T>,
@@ -75,8 +78,12 @@ export class Round {
     try {
       return await answer;
     } catch (error) {
-      if (error instanceof TwinexpError && isServersFault(error))
+      if (error instanceof TwinexpError && isServersFault(error)) {
         this.stop(error, endpoint.lastAttempt?.end === 'time-out');
+      } else if (!this.signal.aborted) {
+        this.exception = { error };
+        this.stop();
+      }
       throw error;
     } finally {
       this.unanswered.delete(request);

@@ -80,15 +80,23 @@ export function liesBefore({ troubles }: Recording, { order }: Moment): Trouble[
  */
 export function troublesOf(recording: Recording, call: Call): Trouble[] {
   const { awakeMs } = (call.draft ?? call).start;
-  const isForgotten = ({ kind, isRemembered, at }: Trouble) =>
-    kind === 'outage' &&
-    !isRemembered &&
-    recording.calls.every(
-      (other) => !wasOpenAt(other, at) || endOf(other).awakeMs + SET_ASIDE_MS < awakeMs,
-    );
+  const isForgotten = (trouble: Trouble) =>
+    trouble.kind === 'outage' &&
+    !trouble.isRemembered &&
+    callsStruckBy(recording, trouble).every((each) => endOf(each).awakeMs + SET_ASIDE_MS < awakeMs);
   return recording.troubles.filter(
     (trouble) => trouble.at.order < endOf(call).order && !isForgotten(trouble),
   );
+}
+
+/** A request for a description is shared: later calls join it, and it outlives the first. */
+function callsStruckBy({ calls }: Recording, { at, exchange }: Trouble): Call[] {
+  const struck = calls.filter((call) => wasOpenAt(call, at));
+  if (exchange?.job) return struck;
+  for (const call of calls) {
+    if (struck.some((other) => wasOpenAt(other, call.start))) struck.push(call);
+  }
+  return struck;
 }
 
 /** How many operators have a server that is free of these troubles. */

@@ -19,6 +19,8 @@ if (!Number.isInteger(count) || count < 1) throw new Error('Seeds are given as 1
 const SHOWN_FOR_EACH_INVARIANT = 5;
 /** So many histories meet every misbehaviour, and give every invariant a case. */
 const ENOUGH_FOR_ALL = 2000;
+/** Beyond the first 2,000: `intercept` throws just as its round stops, and calls join a stalled description. */
+const RARE_SEEDS = replayed ? [] : [166_321, 139_915, 183_146];
 
 test(`every invariant holds in the histories ${first} to ${last}`, { timeout: 0 }, async () => {
   // Stack traces would take a tenth of the time.
@@ -30,7 +32,7 @@ test(`every invariant holds in the histories ${first} to ${last}`, { timeout: 0 
 
   const violations: Record<string, string[]> = {};
   const unmet = new Set([...Object.keys(invariants), ...Object.keys(misbehaviours)]);
-  for (let seed = first; seed <= last; seed++) {
+  for (const seed of [...Array.from({ length: count }, (_, i) => first + i), ...RARE_SEEDS]) {
     const recording = await (replayed ? replay(seed) : simulate(drawHistory(seed)));
     for (const { name } of recording.troubles) unmet.delete(name);
     for (const [name, invariant] of Object.entries(invariants)) {
