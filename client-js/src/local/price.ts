@@ -5,6 +5,8 @@ import { Workspace } from './workspace.js';
 /** A sample takes at least this long, and ends when the clock has just ticked. */
 const SAMPLE_MS = 1;
 const SAMPLES = 3;
+/** The first samples are of cold code, so a long job takes more, for up to this part of its cost. */
+const MORE_SAMPLES = { most: 24, partOfJob: 1 / 50 };
 /**
  * Under a coarse clock, one sample is longer than this, and is enough. It counts work at the usual
  * price, since by the clock a sample that was held up looks just as long.
@@ -58,7 +60,7 @@ export class Price {
     return sorted[sorted.length >> 1] ?? this.usual;
   }
 
-  /** Costs about 4 ms, or two ticks of a coarse clock. */
+  /** Costs about 4 ms, or up to 25 for a long job, or two ticks of a coarse clock. */
   *measure(lanes: Lanes, cost: number): Steps<void> {
     const space = new Workspace(this.arithmetic, lanes);
     const [product, factor] = [space.take(), space.take()];
@@ -81,11 +83,12 @@ export class Price {
     // The first sample begins between two ticks, so it is dropped.
     yield* sample();
     this.spentInVain = budget;
-    for (let count = 0; count < SAMPLES; count++) {
+    for (let count = 0; count < MORE_SAMPLES.most; count++) {
+      if (count >= SAMPLES && lanes.spent >= MORE_SAMPLES.partOfJob * cost) break;
       const taken = yield* sample();
       if (!taken) break;
       this.spentInVain = Infinity;
-      this.samples = [...this.samples, taken.price].slice(-KEPT_SAMPLES);
+      this.samples = [...this.samples, taken.price].slice(-Math.max(KEPT_SAMPLES, count + 1));
       if (taken.count * this.usual >= LONG_SAMPLE_MS) break;
     }
     const weight = Math.max((lanes.spent * this.usual) / USUAL_MEASUREMENT_MS, 1);

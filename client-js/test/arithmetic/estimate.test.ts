@@ -93,6 +93,14 @@ test('one pause, wherever it falls in the first measurement, does not move the p
 const powers = (count: number) =>
   times(count, () => [term(secretBase(3n), unsignedSecret(1n, 3071))]);
 
+test('a long job is not priced by the first milliseconds, in which the code is cold', () => {
+  const job = powers(37);
+  const warm = estimate(new LocalEngine(p, 'wasm'), job);
+  const start = clock.now;
+  vi.mocked(performance.now).mockImplementation(() => clock.now + Math.min(clock.now - start, 3));
+  expect(estimate(new LocalEngine(p, 'wasm'), job) / warm).toBeCloseTo(1, 1);
+});
+
 test.each([1, 1000 / 60, 100])('a clock that ticks every %d ms prices a long job well', (tick) => {
   const job = powers(16);
   clock.price = 0.025;
