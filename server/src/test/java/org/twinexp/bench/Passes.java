@@ -15,7 +15,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 import org.twinexp.backend.RealBackend;
 
 /**
- * Runs JMH benchmarks in turn, several times over, and keeps the least time of each.
+ * Runs JMH benchmarks in turn, several times over, and keeps the median time of each.
  *
  * <p>A neighbour on a shared machine slows the baseline's scalar code by other amounts than a
  * kernel, for seconds at a time. So rounds that follow each other would all be off alike.
@@ -29,7 +29,7 @@ final class Passes {
   /** One benchmark with its parameters. */
   static final class Timed {
     private final Options options;
-    private double seconds = Double.POSITIVE_INFINITY;
+    private final List<Double> times = new ArrayList<>();
 
     private Timed(Options options) {
       this.options = options;
@@ -37,7 +37,7 @@ final class Passes {
 
     /** Has a value after {@link Passes#run}. */
     double seconds() {
-      return seconds;
+      return Markdown.median(times.stream().mapToDouble(Double::doubleValue).toArray());
     }
   }
 
@@ -69,8 +69,7 @@ final class Passes {
   void run() throws RunnerException {
     for (int pass = 0; pass < count; pass++) {
       for (Timed timed : added) {
-        double seconds = new Runner(timed.options).runSingle().getPrimaryResult().getScore();
-        timed.seconds = Math.min(timed.seconds, seconds);
+        timed.times.add(new Runner(timed.options).runSingle().getPrimaryResult().getScore());
       }
     }
     added.clear();
